@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(BatchedLinalg
+  VERSION 0.1.0
+  DESCRIPTION "Dense linear algebra for many small matrices, on Kokkos"
+  LANGUAGES CXX)
+
+option(BATCHED_LINALG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BATCHED_LINALG_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(BATCHED_LINALG_BENCHMARKS "Build the benchmark" OFF)
+option(BATCHED_LINALG_FULL_TESTS "Test every routine, not only QR, on every matrix type" OFF)
+option(BATCHED_LINALG_NATIVE "Tune the tests, examples and benchmark for this CPU" OFF)
+set(BATCHED_LINALG_CASES_DIR "" CACHE PATH "Folder of reference matrices for the tests")
+set(BATCHED_LINALG_BACKEND "" CACHE STRING "Backend that the installed Kokkos must have: CUDA, HIP")
+
+include(cmake/Dependencies.cmake)
+include(GNUInstallDirs)
+
+add_library(BatchedLinalg INTERFACE)
+add_library(BatchedLinalg::BatchedLinalg ALIAS BatchedLinalg)
+target_include_directories(BatchedLinalg INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(BatchedLinalg INTERFACE cxx_std_20)
+target_link_libraries(BatchedLinalg INTERFACE Kokkos::kokkos)
+
+include(cmake/Install.cmake)
+include(cmake/ProgramFlags.cmake)
+
+if(BATCHED_LINALG_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(BATCHED_LINALG_EXAMPLES)
+  add_subdirectory(examples)
+  add_custom_target(batched_linalg_demo COMMAND stencil_gradients USES_TERMINAL)
+endif()
+if(BATCHED_LINALG_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,12 @@
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/BatchedLinalg")
+write_basic_package_version_file(BatchedLinalgConfigVersion.cmake
+  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+
+install(DIRECTORY include/ TYPE INCLUDE)
+install(TARGETS BatchedLinalg EXPORT BatchedLinalgTargets)
+install(EXPORT BatchedLinalgTargets NAMESPACE BatchedLinalg:: DESTINATION "${package_dir}")
+install(FILES cmake/BatchedLinalgConfig.cmake "${PROJECT_BINARY_DIR}/BatchedLinalgConfigVersion.cmake"
+  DESTINATION "${package_dir}")
+install(FILES LICENSE TYPE DOC)
