@@ -1,0 +1,91 @@
+// Whole-batch calls, made from the host on Views whose first index counts the matrices.
+//
+// Each takes the arguments of its routine's execute, without the workspace, and has its contract.
+// It runs on the given execution space instance and does not fence. An optional View of int
+// receives each matrix's return value. A wrong shape throws std::invalid_argument.
+#pragma once
+
+#include <batched_linalg/batch/driver.hpp>
+#include <batched_linalg/batched_linalg.hpp>
+#include <cstddef>
+
+namespace batched_linalg::batch {
+
+using detail::ExecutionSpace;
+using detail::Matrices;
+using detail::OptionalMatrices;
+using detail::OptionalStatus;
+using detail::RightHandSides;
+using detail::Vectors;
+
+/// QRDecomposition: A becomes R.
+template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewQ = std::nullptr_t,
+          OptionalStatus Status = std::nullptr_t>
+void qr(const Exec &exec, const ViewA &A, const ViewQ &Q = {}, const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::qr", exec, A);
+  call.launch(detail::QRRoutine{}, status, call.output(A), call.output(Q));
+}
+
+/// LQDecomposition: A becomes L.
+template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewQ = std::nullptr_t,
+          OptionalStatus Status = std::nullptr_t>
+void lq(const Exec &exec, const ViewA &A, const ViewQ &Q = {}, const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::lq", exec, A);
+  call.launch(detail::LQRoutine{}, status, call.output(A), call.output(Q));
+}
+
+/// QRSolve: the first rows of B become the solution of min ‖A X − B‖.
+template <ExecutionSpace Exec, Matrices ViewA, RightHandSides ViewB,
+          OptionalStatus Status = std::nullptr_t>
+void qr_solve(const Exec &exec, const ViewA &A, const ViewB &B, const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::qr_solve", exec, A);
+  call.launch(detail::QRSolveRoutine{}, status, call.output(A), call.output(B));
+}
+
+/// QRSolveRight: the first columns of B become the solution of min ‖X A − B‖.
+template <ExecutionSpace Exec, Matrices ViewA, Matrices ViewB,
+          OptionalStatus Status = std::nullptr_t>
+void qr_solve_right(const Exec &exec, const ViewA &A, const ViewB &B, const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::qr_solve_right", exec, A);
+  call.launch(detail::QRSolveRightRoutine{}, status, call.output(A), call.output(B));
+}
+
+/// TriangularSolve: the first rows of B become the solution of R X = B.
+template <ExecutionSpace Exec, Matrices ViewR, RightHandSides ViewB,
+          OptionalStatus Status = std::nullptr_t>
+void triangular_solve(const Exec &exec, const ViewR &R, const ViewB &B, const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::triangular_solve", exec, R);
+  call.launch(detail::TriangularSolveRoutine{}, status, call.input(R), call.output(B));
+}
+
+/// HouseholderQR: A becomes R and the reflectors, and Tau(b, k) their factors.
+template <ExecutionSpace Exec, Matrices ViewA, Vectors ViewTau,
+          OptionalStatus Status = std::nullptr_t>
+void householder_qr(const Exec &exec, const ViewA &A, const ViewTau &Tau,
+                    const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::householder_qr", exec, A);
+  call.launch(detail::HouseholderQRRoutine{}, status, call.output(A),
+              call.output(Tau).transposed());
+}
+
+/// ApplyQ: B becomes Q B.
+template <ExecutionSpace Exec, Matrices ViewQR, Vectors ViewTau, RightHandSides ViewB,
+          OptionalStatus Status = std::nullptr_t>
+void apply_q(const Exec &exec, const ViewQR &QR, const ViewTau &Tau, const ViewB &B,
+             const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::apply_q", exec, QR);
+  call.launch(detail::ApplyQRoutine<false>{}, status, call.input(QR), call.input(Tau).transposed(),
+              call.output(B));
+}
+
+/// ApplyQTranspose: B becomes QᵀB.
+template <ExecutionSpace Exec, Matrices ViewQR, Vectors ViewTau, RightHandSides ViewB,
+          OptionalStatus Status = std::nullptr_t>
+void apply_q_transpose(const Exec &exec, const ViewQR &QR, const ViewTau &Tau, const ViewB &B,
+                       const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::apply_q_transpose", exec, QR);
+  call.launch(detail::ApplyQRoutine<true>{}, status, call.input(QR), call.input(Tau).transposed(),
+              call.output(B));
+}
+
+}  // namespace batched_linalg::batch

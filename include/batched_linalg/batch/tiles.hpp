@@ -1,0 +1,143 @@
+// A batch of small matrices on a GPU: each lives in the registers of a few lanes.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <batched_linalg/batch/job.hpp>
+#include <batched_linalg/execution/in_registers.hpp>
+#include <batched_linalg/execution/tuning.hpp>
+#include <cstdint>
+
+namespace batched_linalg::detail {
+
+/// The mapping of a team that holds several matrices, each in P × L lanes of R × C slots.
+///
+/// Memory is read in sectors of 32 bytes. If the batch index runs fastest and a warp holds too few
+/// matrices to fill one, each lane moves the entries of another, chosen so that neighbours touch
+/// neighbouring matrices, and the two trade them through scratch.
+template <Real T, int P, int L, int R, int C>
+class TileMapping {
+  static constexpr int lanes = P * L;
+
+ public:
+  static constexpr int matrices = tuning::team_lanes / lanes;
+
+ private:
+  static constexpr int scratch_stride = lanes + max(1, 16 / matrices);  // avoids bank conflicts
+  static constexpr bool may_trade = warp_size / lanes * sizeof(T) < 32;
+
+ public:
+  static constexpr int scratch_size = may_trade ? R * matrices * scratch_stride : 0;
+
+  BATCHED_LINALG_INLINE static bool trades(const BatchOperand<T> &m) {
+    return may_trade && m.batch_stride == 1;
+  }
+
+  /// The team has present matrices; the lanes of the others compute on a copy and store nothing.
+  BATCHED_LINALG_INLINE TileMapping(int rank, int present, T *scratch)
+      : rank_(rank), present_(present), scratch_(scratch) {}
+
+  template <int Slots = C>
+  BATCHED_LINALG_INLINE InRegisters<T, P, L, R, Slots> create(const Shape &m) const {
+    return {m.rows, m.cols, static_cast<int>(rank_ % warp_size)};
+  }
+
+  template <int Slots = C>
+  BATCHED_LINALG_INLINE auto open(const BatchOperand<T> &m) const {
+    auto a = create<Slots>(m);
+    const Seat seat = trades(m) ? mover() : owner();
+    const auto at = m[min(seat.matrix, present_ - 1)].at;
+    a.each_slot(seat.lane, at, [](T &slot, const T &entry) { slot = entry; });
+    if (trades(m)) trade(a.slots, mover(), owner());
+    return a;
+  }
+  BATCHED_LINALG_INLINE auto open_right_hand_sides(const BatchOperand<T> &m) const {
+    return open<1>(m);
+  }
+
+  template <Distributed A>
+  BATCHED_LINALG_INLINE void store(A a, const BatchOperand<T> &m) const {
+    if (trades(m)) trade(a.slots, owner(), mover());
+    const Seat seat = trades(m) ? mover() : owner();
+    if (seat.matrix >= present_) return;
+    a.each_slot(seat.lane, m[seat.matrix].at, [](const T &slot, T &entry) { entry = slot; });
+  }
+
+  template <Distributed A>
+  BATCHED_LINALG_INLINE static typename A::Values per_column(const A & /*a*/) {
+    return {};
+  }
+
+  struct Seat {
+    int matrix, lane;
+  };
+  BATCHED_LINALG_INLINE Seat owner() const {
+    return {static_cast<int>(rank_ / lanes), static_cast<int>(rank_ % lanes)};
+  }
+
+ private:
+  BATCHED_LINALG_INLINE Seat mover() const {
+    return {static_cast<int>(rank_ % matrices), static_cast<int>(rank_ / matrices)};
+  }
+
+  template <int Slots>
+  BATCHED_LINALG_INLINE void trade(T (&slots)[R][Slots], Seat from, Seat to) const {
+    T *const give = scratch_ + from.matrix * scratch_stride + from.lane;
+    const T *const take = scratch_ + to.matrix * scratch_stride + to.lane;
+    BATCHED_LINALG_UNROLL
+    for (int c = 0; c < Slots; ++c) {
+      team_barrier();
+      BATCHED_LINALG_UNROLL
+      for (int r = 0; r < R; ++r) give[r * matrices * scratch_stride] = slots[r][c];
+      team_barrier();
+      BATCHED_LINALG_UNROLL
+      for (int r = 0; r < R; ++r) slots[r][c] = take[r * matrices * scratch_stride];
+    }
+  }
+
+  unsigned rank_;
+  int present_;
+  T *scratch_;
+};
+
+template <class Exec, class Job, int P, int L, int R, int C, int Teams>
+struct TileKernel {
+  using T = typename Job::Scalar;
+  using Mapping = TileMapping<T, P, L, R, C>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<tuning::team_lanes, Teams>>;
+  Job job;
+
+  BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
+    const std::int64_t first = std::int64_t{member.league_rank()} * Mapping::matrices;
+    const int present = static_cast<int>(min<std::int64_t>(Mapping::matrices, job.count - first));
+    Mapping mapping(member.team_rank(), present, scratch_start<T>(member));
+    const int result = job.run(mapping, first);
+    const auto seat = mapping.owner();
+    if (seat.lane == 0 && seat.matrix < present) job.status.set(first + seat.matrix, result);
+  }
+
+  /// Launches if every operand fits.
+  bool try_launch(const char *label, const Exec &exec) const {
+    bool trades = false;
+    for (int position = 0; const auto &operand : job.operands) {
+      const int slots = position++ == Job::Algorithm::right_hand_sides ? 1 : C;
+      if (operand.rows > P * R || operand.cols > L * slots) return false;
+      trades = trades || Mapping::trades(operand);
+    }
+    Policy policy(exec, static_cast<int>(divide_up(job.count, Mapping::matrices)),
+                  tuning::team_lanes);
+    policy.set_scratch_size(0, Kokkos::PerTeam(trades ? Mapping::scratch_size * sizeof(T) : 0));
+    Kokkos::parallel_for(label, light_weight(policy), *this);
+    return true;
+  }
+};
+
+template <class Exec, class Job, Tiling... Each>
+bool try_tiles(const char *label, const Exec &exec, const Job &job,
+               tuning::Tilings<Each...> /*tilings*/) {
+  return (TileKernel<Exec, Job, Each.row_lanes, Each.column_lanes, Each.row_slots,
+                     Each.column_slots, Each.resident_teams>{job}
+              .try_launch(label, exec) ||
+          ...);
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,166 @@
+// A few SIMD registers that behave as one number.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <Kokkos_SIMD.hpp>
+#include <batched_linalg/core/scalar.hpp>
+
+namespace batched_linalg::detail {
+
+// Kokkos's plain simd<T> is scalar in a GPU build, on the host too, so the host's ABI is named.
+template <Real T>
+using HostSimd = Kokkos::Experimental::basic_simd<
+    T, std::conditional_t<on_device, Kokkos::Experimental::simd_abi::scalar,
+                          Kokkos::Experimental::simd_abi::Impl::native_abi<
+                              T, 0, Kokkos::DefaultHostExecutionSpace>>>;
+
+// Defines a function whose result takes register r from EXPRESSION.
+#define BATCHED_LINALG_EACH_REGISTER(RESULT, SIGNATURE, EXPRESSION) \
+  friend BATCHED_LINALG_INLINE RESULT SIGNATURE {                   \
+    RESULT result;                                                  \
+    BATCHED_LINALG_UNROLL                                           \
+    for (int r = 0; r < Registers; ++r) result.at[r] = EXPRESSION;  \
+    return result;                                                  \
+  }
+
+/// The result of comparing two packs.
+template <Real T, int Registers>
+struct PackMask {
+  using Register = typename HostSimd<T>::mask_type;
+  static constexpr int register_width = Register::size();
+  Register at[Registers];
+
+  PackMask() = default;
+  BATCHED_LINALG_INLINE PackMask(bool value) {
+    BATCHED_LINALG_UNROLL
+    for (auto &part : at) part = Register(value);
+  }
+
+  BATCHED_LINALG_EACH_REGISTER(PackMask, operator!(const PackMask & x), !x.at[r])
+  BATCHED_LINALG_EACH_REGISTER(PackMask, operator&&(const PackMask & x, const PackMask & y),
+                               x.at[r] && y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(PackMask, operator||(const PackMask & x, const PackMask & y),
+                               x.at[r] || y.at[r])
+
+  friend BATCHED_LINALG_INLINE bool any_lane(const PackMask &x) {
+    Register merged = x.at[0];
+    BATCHED_LINALG_UNROLL
+    for (int r = 1; r < Registers; ++r) merged = merged || x.at[r];
+    bool found = false;
+    BATCHED_LINALG_UNROLL
+    for (int lane = 0; lane < register_width; ++lane) found |= merged[lane];
+    return found;
+  }
+};
+
+/// Several registers give independent chains, which hide the latency of a root or a division.
+template <Real T, int Registers = 1>
+struct Pack {
+  using Register = HostSimd<T>;
+  using Mask = PackMask<T, Registers>;
+  static constexpr int register_width = Register::size();
+  static constexpr int width = Registers * register_width;
+  Register at[Registers];
+
+  Pack() = default;
+  template <class U>
+    requires std::is_arithmetic_v<U>
+  BATCHED_LINALG_INLINE Pack(U value) {
+    BATCHED_LINALG_UNROLL
+    for (auto &part : at) part = Register(static_cast<T>(value));
+  }
+
+  /// The pack whose lane i is f(i).
+  template <std::invocable<int> F>
+  BATCHED_LINALG_INLINE static Pack generate(const F &f) {
+    Pack result;
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < Registers; ++r) {
+      result.at[r] =
+          Register([&](auto lane) -> T { return f(r * register_width + static_cast<int>(lane)); });
+    }
+    return result;
+  }
+
+  BATCHED_LINALG_INLINE static Pack load(const T *from) {
+    Pack result;
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < Registers; ++r) {
+      result.at[r] = Kokkos::Experimental::simd_unchecked_load<Register>(
+          from + r * register_width, Kokkos::Experimental::simd_flag_default);
+    }
+    return result;
+  }
+
+  BATCHED_LINALG_INLINE void store(T *to) const {
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < Registers; ++r) {
+      Kokkos::Experimental::simd_unchecked_store(at[r], to + r * register_width,
+                                                 Kokkos::Experimental::simd_flag_default);
+    }
+  }
+
+  BATCHED_LINALG_INLINE T operator[](int lane) const {
+    return at[lane / register_width][lane % register_width];
+  }
+
+  /// The sum of the lanes, in every lane.
+  template <int Distance = width / 2>
+  BATCHED_LINALG_INLINE Pack total() const {
+    if constexpr (Distance == 0) {
+      return *this;
+    } else {
+      const Pack partner = generate([&](int lane) { return (*this)[lane ^ Distance]; });
+      return (*this + partner).template total<Distance / 2>();
+    }
+  }
+
+  using Arg = const Pack &;
+  BATCHED_LINALG_EACH_REGISTER(Pack, operator-(Arg x), -x.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Pack, operator+(Arg x, Arg y), x.at[r] + y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Pack, operator-(Arg x, Arg y), x.at[r] - y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Pack, operator*(Arg x, Arg y), x.at[r] * y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Pack, operator/(Arg x, Arg y), x.at[r] / y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Mask, operator==(Arg x, Arg y), x.at[r] == y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Mask, operator<(Arg x, Arg y), x.at[r] < y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Mask, operator<=(Arg x, Arg y), x.at[r] <= y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Mask, operator>(Arg x, Arg y), x.at[r] > y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Mask, operator>=(Arg x, Arg y), x.at[r] >= y.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Pack, abs(Arg x), Kokkos::abs(x.at[r]))
+  BATCHED_LINALG_EACH_REGISTER(Pack, min(Arg x, Arg y), Kokkos::min(x.at[r], y.at[r]))
+  BATCHED_LINALG_EACH_REGISTER(Pack, max(Arg x, Arg y), Kokkos::max(x.at[r], y.at[r]))
+  BATCHED_LINALG_EACH_REGISTER(Pack, copysign(Arg x, Arg y), Kokkos::copysign(x.at[r], y.at[r]))
+  BATCHED_LINALG_EACH_REGISTER(Pack, positive_sqrt(Arg x), Kokkos::sqrt(x.at[r]))
+  BATCHED_LINALG_EACH_REGISTER(Pack, select(const Mask &mask, Arg yes, Arg no),
+                               Kokkos::Experimental::condition(mask.at[r], yes.at[r], no.at[r]))
+
+  BATCHED_LINALG_INLINE Pack &operator+=(Arg y) { return *this = *this + y; }
+
+  friend BATCHED_LINALG_INLINE Pack normalizer(Arg size) {
+    T lanes[width];
+    size.store(lanes);
+    BATCHED_LINALG_NO_UNROLL
+    for (T &lane : lanes) lane = normalizer(lane);
+    return load(lanes);
+  }
+};
+
+#undef BATCHED_LINALG_EACH_REGISTER
+
+template <Real T, int Registers>
+struct NumberTraits<Pack<T, Registers>> {
+  using Scalar = T;
+  using Mask = PackMask<T, Registers>;
+  using Count = Pack<T, Registers>;
+};
+
+}  // namespace batched_linalg::detail
+
+namespace batched_linalg {
+
+/// The scalars in one SIMD register of the host. It follows Kokkos's KOKKOS_ARCH_* macros, not the
+/// compiler's -march, and is 1 if none is set.
+template <detail::Real T>
+inline constexpr int simd_width = detail::Pack<T>::width;
+
+}  // namespace batched_linalg

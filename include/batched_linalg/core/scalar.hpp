@@ -1,0 +1,104 @@
+// Branch-free arithmetic on scalars. core/pack.hpp gives SIMD packs the same vocabulary, so that a
+// kernel written in it runs on both.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <batched_linalg/core/compiler.hpp>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace batched_linalg::detail {
+
+template <class T>
+concept Real = std::same_as<T, float> || std::same_as<T, double>;
+
+/// The types that go with a number: a scalar here, or a pack of scalars.
+template <class T>
+struct NumberTraits {
+  using Scalar = T;
+  using Mask = bool;
+  using Count = int;
+};
+
+template <class T>
+using ScalarOf = typename NumberTraits<T>::Scalar;
+/// The result of a comparison.
+template <class T>
+using MaskOf = typename NumberTraits<T>::Mask;
+/// A return value: an iteration count or a status.
+template <class T>
+using CountOf = typename NumberTraits<T>::Count;
+
+template <class T>
+inline constexpr ScalarOf<T> epsilon = std::numeric_limits<ScalarOf<T>>::epsilon();
+template <class T>
+inline constexpr ScalarOf<T> largest_finite = std::numeric_limits<ScalarOf<T>>::max();
+template <class T>
+inline constexpr ScalarOf<T> not_a_number = std::numeric_limits<ScalarOf<T>>::quiet_NaN();
+
+/// Picks a constant by precision.
+template <class T>
+consteval ScalarOf<T> by_precision(float for_float, double for_double) {
+  return static_cast<ScalarOf<T>>(std::same_as<ScalarOf<T>, float> ? for_float : for_double);
+}
+
+template <class T>
+BATCHED_LINALG_INLINE constexpr T select(bool condition, const T &yes, const T &no) {
+  return condition ? yes : no;
+}
+
+BATCHED_LINALG_INLINE constexpr bool any_lane(bool condition) { return condition; }
+
+template <class T>
+  requires std::is_arithmetic_v<T>
+BATCHED_LINALG_INLINE constexpr T min(T x, T y) {
+  return y < x ? y : x;
+}
+
+template <class T>
+  requires std::is_arithmetic_v<T>
+BATCHED_LINALG_INLINE constexpr T max(T x, T y) {
+  return x < y ? y : x;
+}
+
+template <Real T>
+BATCHED_LINALG_INLINE T abs(T x) {
+  return Kokkos::abs(x);
+}
+
+template <Real T>
+BATCHED_LINALG_INLINE T copysign(T size, T sign) {
+  return Kokkos::copysign(size, sign);
+}
+
+/// The square root of a positive, normal number. On a GPU it is a third cheaper by way of rsqrt.
+template <Real T>
+BATCHED_LINALG_INLINE T positive_sqrt(T x) {
+  return on_device ? x * Kokkos::rsqrt(x) : Kokkos::sqrt(x);
+}
+
+template <class T>
+BATCHED_LINALG_INLINE T square(const T &x) {
+  return x * x;
+}
+
+template <class T>
+BATCHED_LINALG_INLINE MaskOf<T> is_finite(const T &x) {
+  return abs(x) <= T(largest_finite<T>);
+}
+
+/// The power of two that brings a non-negative size closest to [1, 2), among those whose reciprocal
+/// is normal too. Multiplying by it does not round.
+template <Real T>
+BATCHED_LINALG_INLINE T normalizer(T size) {
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr int shift = std::numeric_limits<T>::digits - 1;
+  constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
+  const int exponent = static_cast<int>(Kokkos::bit_cast<Bits>(abs(size)) >> shift);
+  const int inverse = 2 * bias - min(max(exponent, 1), 2 * bias - 1);
+  return Kokkos::bit_cast<T>(static_cast<Bits>(inverse) << shift);
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,162 @@
+// What every single-matrix call does: check the arguments, then pick a mapping for the handle.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <batched_linalg/core/operand.hpp>
+#include <batched_linalg/execution/handles.hpp>
+#include <batched_linalg/execution/in_memory.hpp>
+#include <batched_linalg/execution/in_registers.hpp>
+#include <batched_linalg/execution/in_stripes.hpp>
+#include <batched_linalg/execution/routine.hpp>
+#include <batched_linalg/execution/tuning.hpp>
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+namespace batched_linalg::detail {
+
+template <class M>
+inline constexpr bool is_small_and_static =
+    M::static_rows >= 0 && M::static_cols >= 0 && M::static_rows <= tuning::unrolled_extent &&
+    M::static_cols <= tuning::unrolled_extent &&
+    M::static_rows * M::static_cols <= tuning::unrolled_entries;
+
+BATCHED_LINALG_INLINE constexpr std::size_t entries(const Shape &m) {
+  return static_cast<std::size_t>(m.rows) * m.cols;
+}
+
+BATCHED_LINALG_INLINE constexpr std::size_t first_entries(const Shape &m, const auto &.../*rest*/) {
+  return entries(m);
+}
+
+// Out of line, so that only a call that takes this path pays for the buffer.
+template <class Algorithm, Real T, class... Ms>
+BATCHED_LINALG_OUT_OF_LINE BATCHED_LINALG_FLATTEN KOKKOS_FUNCTION int run_striped(
+    Algorithm algorithm, T *workspace, Ms... operands) {
+  alignas(64) T buffer[tuning::striped_bytes / sizeof(T)];
+  StripedMapping<T> mapping(buffer, workspace);
+  return algorithm.run(mapping, operands...);
+}
+
+template <class Algorithm, Real T, class... Ms>
+BATCHED_LINALG_INLINE int run_alone(const Algorithm &algorithm, T *workspace,
+                                    const Ms &...operands) {
+  if constexpr (Algorithm::worth_a_copy && (is_small_and_static<Ms> && ...)) {
+    UnrolledMapping mapping;
+    return algorithm.run(mapping, operands...);
+  } else {
+    if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
+      if (first_entries(operands...) >= tuning::striped_entries &&
+          (StripedMapping<T>::size_of(operands) + ...) <= tuning::striped_bytes / sizeof(T)) {
+        return run_striped(algorithm, workspace, operands...);
+      }
+    }
+    InPlaceMapping<T, Solo> mapping({}, workspace);
+    return algorithm.run(mapping, operands...);
+  }
+}
+
+template <class Algorithm, TeamMember Member, Real T, class... Ms>
+BATCHED_LINALG_INLINE int run_by_team(const Algorithm &algorithm, const Member &member,
+                                      T *workspace, const Ms &...operands) {
+  int result = 0;
+  if constexpr (HasWarps<typename Member::execution_space>) {
+    const LaneGroup group = team_lanes(first_entries(operands...) >= tuning::several_warps_entries);
+    InPlaceMapping<T, LaneGroup> mapping(group, workspace);
+    if (group.rank < group.size) result = algorithm.run(mapping, operands...);
+    if (group.size < team_lane_count()) member.team_broadcast(result, 0);
+  } else {
+    // A barrier between CPU threads costs more than a step of a small matrix, so one thread works.
+    Kokkos::single(
+        Kokkos::PerTeam(member),
+        [&](int &value) { value = run_alone(algorithm, workspace, operands...); }, result);
+  }
+  return result;
+}
+
+template <class Algorithm, class Member, Real T, class... Ms>
+BATCHED_LINALG_INLINE int run_by_lanes(const Algorithm &algorithm, const lanes_tm_t<Member> &tm,
+                                       T *workspace, const Ms &...operands) {
+  int result = 0;
+  if constexpr (HasWarps<typename Member::execution_space>) {
+    // Kokkos offers the caller no lane barrier, so the call has one at each end.
+    const LaneGroup group = vector_lanes();
+    InPlaceMapping<T, LaneGroup> mapping(group, workspace);
+    group.sync();
+    result = algorithm.run(mapping, operands...);
+    group.sync();
+  } else {
+    Kokkos::single(
+        Kokkos::PerThread(tm.member),
+        [&](int &value) { value = run_alone(algorithm, workspace, operands...); }, result);
+  }
+  return result;
+}
+
+template <Routine R, Real T, class... Ms>
+BATCHED_LINALG_INLINE constexpr const char *find_mistake(const R &routine, const Ms &...operands) {
+  static_assert(((!MaybeGiven<Ms> || std::is_same_v<typename Ms::value_type, T>) && ...),
+                "BatchedLinalg: the matrices, values and workspace of a call must have one scalar "
+                "type");
+  if (((operands.required && !operands.given) || ...)) return R::null_pointer;
+  return routine.check(operands...);
+}
+
+/// The in-kernel form of a routine.
+template <Routine R, class Tm, Real T, class... Ms>
+BATCHED_LINALG_FLATTEN BATCHED_LINALG_INLINE int call(const R &routine, const Tm &tm, T *workspace,
+                                                      const Ms &...operands) {
+  static_assert(Handle<Tm>,
+                "BatchedLinalg: the first argument must be serial_tm_t(), a team member or "
+                "lanes_tm_t(member)");
+  if (const char *mistake = find_mistake<R, T>(routine, operands...)) Kokkos::abort(mistake);
+  if (workspace == nullptr && workspace_size(routine, operands...) > 0) {
+    Kokkos::abort(R::null_pointer);
+  }
+  const typename R::Algorithm &algorithm = routine;
+  if constexpr (TeamMember<Tm>) {
+    return run_by_team(algorithm, tm, workspace, oriented<R>(operands)...);
+  } else if constexpr (is_lanes_handle<Tm>) {
+    return run_by_lanes(algorithm, tm, workspace, oriented<R>(operands)...);
+  } else {
+    return run_alone(algorithm, workspace, oriented<R>(operands)...);
+  }
+}
+
+/// The in-kernel form of a routine that needs no workspace.
+template <Routine R, class Tm, class A, class... Ms>
+BATCHED_LINALG_INLINE int call_without_workspace(const R &routine, const Tm &tm, const A &a,
+                                                 const Ms &...rest) {
+  return call(routine, tm, static_cast<typename A::value_type *>(nullptr), a, rest...);
+}
+
+template <class Access>
+inline constexpr bool is_host_accessible = true;
+
+template <class M, bool Transposed>
+  requires Kokkos::is_memory_space_v<typename M::memory_space>
+inline constexpr bool is_host_accessible<UserAccess<M, Transposed>> =
+    Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename M::memory_space>::accessible ||
+    std::is_same_v<typename M::memory_space,
+                   Kokkos::DefaultHostExecutionSpace::scratch_memory_space>;
+
+/// The host form of a routine.
+template <Routine R, class A, class... Ms>
+BATCHED_LINALG_FLATTEN int call_on_host(const R &routine, const A &a, const Ms &...rest) {
+  static_assert(
+      is_host_accessible<decltype(a.at)> && (is_host_accessible<decltype(rest.at)> && ...),
+      "BatchedLinalg: a host call cannot reach this View's memory space");
+  using T = typename A::value_type;
+  if (const char *mistake = find_mistake<R, T>(routine, a, rest...)) {
+    throw_wrong_call(mistake, {a, rest...});
+  }
+  // An allocation would take as long as a tiny factorization.
+  constexpr std::size_t on_stack = 256;
+  T small[on_stack];
+  const std::size_t size = workspace_size(routine, a, rest...);
+  const auto large = size > on_stack ? std::make_unique<T[]>(size) : nullptr;
+  const typename R::Algorithm &algorithm = routine;
+  return run_alone(algorithm, large ? large.get() : small, oriented<R>(a), oriented<R>(rest)...);
+}
+
+}  // namespace batched_linalg::detail

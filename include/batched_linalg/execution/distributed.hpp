@@ -1,0 +1,97 @@
+// The interface between the kernels and the ways of laying a matrix out over workers.
+#pragma once
+
+#include <batched_linalg/core/scalar.hpp>
+#include <concepts>
+
+namespace batched_linalg::detail {
+
+/// A column that the caller owns, alone or with other lanes. Lanes that must keep in step with
+/// their neighbours but have no column get an inactive one, on which every write is ignored.
+struct Column {
+  int index;
+  bool active = true;
+};
+
+/// Count adjacent columns, updated together so that a shared vector is loaded once for all.
+template <int Count>
+struct ColumnGroup {
+  int index;
+  bool active = true;
+};
+
+/// A matrix whose columns have owners. All its workers make every call, in the same order.
+///
+/// Loops                         | f is called with
+/// ------------------------------|------------------------------------------------------------
+/// each_step(count, f)           | k = 0 .. count-1, in every worker; each_step_back reverses it
+/// each_column(first, f)         | every Column of the caller's from first on
+/// each_column_group(first, f)   | the same columns, in a form that only add_projection takes
+/// each_row(j, f), sum(j, f)     | the caller's rows i of j; one i may stand for several rows
+///
+/// On an owned column j          | Meaning
+/// ------------------------------|------------------------------------------------------------
+/// a(i, j), set(i, j, x)         | the entries at an i from each_row
+/// entry(k, j), set_entry(k,j,x) | the entry in row k, the same value in all owners of j
+/// diagonal(j)                   | likewise the entry in row j
+/// add_multiple(v, s, j)         | a_j += s v
+/// add_projection(v, s, j)       | a_j += s (v . a_j) v
+///
+/// Shared by all workers         | Meaning
+/// ------------------------------|------------------------------------------------------------
+/// below(i, k), above(i, k)      | a vector v: column k from row i down, or up, and zero elsewhere.
+///                               | v.head is its entry i, which v.set_head(x) replaces in v only
+/// squared_norm(v), shared(i, k) | v . v, and one entry
+/// column(k)                     | column k, active in one set of owners
+/// any(mask), anywhere(mask)     | whether it holds in a worker of this matrix; and whether it
+///                               | holds for any matrix that runs in lock-step, as a plain bool
+/// sync()                        | orders one worker's writes before the others' reads
+///
+/// Owners keep their entries between loops that begin at the same column; other loops, and shared
+/// reads, need a sync() in between. Values kept per column have set(j, x), [j] and shared(k), and
+/// need a sync() between a write and a read.
+template <class A>
+concept Distributed = requires(A &a) {
+  typename A::value_type;
+  { a.rows() } -> std::same_as<int>;
+  { a.cols() } -> std::same_as<int>;
+  a.column(0);
+  a.sync();
+};
+
+template <Distributed A>
+using NumberOf = typename A::value_type;
+
+/// One value for each column, in a workspace.
+template <class T>
+struct ValuesInMemory {
+  T *values;
+  bool writer;  ///< Only one of a column's owners writes.
+
+  BATCHED_LINALG_INLINE void set(Column j, const T &x) const {
+    if (writer && j.active) values[j.index] = x;
+  }
+  BATCHED_LINALG_INLINE T operator[](Column j) const { return values[j.index]; }
+  BATCHED_LINALG_INLINE T shared(int k) const { return values[k]; }
+};
+
+/// The plain loops over steps, for matrices that are indexed at run time.
+struct RolledSteps {
+  BATCHED_LINALG_INLINE static void each_step(int count, const auto &f) {
+    for (int k = 0; k < count; ++k) f(k);
+  }
+  BATCHED_LINALG_INLINE static void each_step_back(int count, const auto &f) {
+    for (int k = count - 1; k >= 0; --k) f(k);
+  }
+};
+
+/// Calls f on the columns from first to last, Count at a time while that many are left.
+template <int Count>
+BATCHED_LINALG_INLINE void each_group_of(int first, int last, const auto &f) {
+  if constexpr (Count > 1) {
+    for (; first + Count <= last; first += Count) f(ColumnGroup<Count>{first});
+  }
+  for (; first < last; ++first) f(ColumnGroup<1>{first});
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,205 @@
+// A matrix that is worked on where it lies, by one worker or by a group of GPU lanes.
+#pragma once
+
+#include <batched_linalg/core/operand.hpp>
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/execution/group.hpp>
+#include <type_traits>
+
+namespace batched_linalg::detail {
+
+/// Rows first to last of a column in memory, and one more row with a value of its own.
+template <class Access>
+struct MemoryVector {
+  using T = typename Access::value_type;
+  Access at;
+  int column, first, last, head_row;
+  T head;
+
+  BATCHED_LINALG_INLINE T operator[](int i) const { return at(i, column); }
+  BATCHED_LINALG_INLINE void set_head(const T &x) { head = x; }
+};
+
+/// A Distributed matrix. GroupSize is the number of columns that a lone worker updates at once.
+template <class Access, class Grid, int GroupSize = 1>
+class InMemory : public RolledSteps {
+  using T = typename Access::value_type;
+  static constexpr bool alone = std::is_same_v<Grid, Solo>;
+
+ public:
+  using value_type = T;
+
+  BATCHED_LINALG_INLINE InMemory(const Access &at, int rows, int cols, const Grid &grid)
+      : at_(at), rows_(rows), cols_(cols), grid_(grid) {}
+
+  BATCHED_LINALG_INLINE int rows() const { return rows_; }
+  BATCHED_LINALG_INLINE int cols() const { return cols_; }
+  BATCHED_LINALG_INLINE const Access &access() const { return at_; }
+
+  BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
+    for (; first < cols_; first += grid_.column_lanes) {
+      const int j = first + grid_.column_lane;
+      f(alone ? Column{j} : Column{min(j, cols_ - 1), j < cols_});
+    }
+  }
+
+  BATCHED_LINALG_INLINE void each_column_group(int first, const auto &f) const {
+    if constexpr (GroupSize > 1) {
+      each_group_of<GroupSize>(first, cols_, f);
+    } else {
+      each_column(first, f);
+    }
+  }
+
+  BATCHED_LINALG_INLINE void each_row(Column j, const auto &f) const {
+    each_owned_row(0, rows_, j.active, f);
+  }
+
+  BATCHED_LINALG_INLINE T sum(Column j, const auto &f) const {
+    T total = 0;
+    each_row(j, [&](int i) { total += f(i); });
+    return grid_.column_total(total);
+  }
+
+  BATCHED_LINALG_INLINE T operator()(int i, Column j) const { return at_(i, j.index); }
+  BATCHED_LINALG_INLINE void set(int i, Column j, const T &x) const { at_(i, j.index) = x; }
+
+  BATCHED_LINALG_INLINE T entry(int k, Column j) const {
+    return grid_.from_row_owner(j.active && owns_row(k) ? shared(k, j.index) : T(0), k);
+  }
+  BATCHED_LINALG_INLINE T diagonal(Column j) const { return entry(j.index, j); }
+  BATCHED_LINALG_INLINE void set_entry(int k, Column j, const T &x) const {
+    if (j.active && owns_row(k)) set(k, j, x);
+  }
+
+  template <class V>
+  BATCHED_LINALG_INLINE void add_multiple(const V &v, const T &factor, Column j) const {
+    const T factors[] = {factor};
+    add_multiples(v, factors, ColumnGroup<1>{j.index, j.active});
+  }
+
+  template <class V>
+  BATCHED_LINALG_INLINE void add_projection(const V &v, const T &factor, Column j) const {
+    add_projection(v, factor, ColumnGroup<1>{j.index, j.active});
+  }
+
+  template <class V, int Count>
+  BATCHED_LINALG_INLINE void add_projection(const V &v, const T &factor,
+                                            ColumnGroup<Count> j) const {
+    T w[Count];
+    const auto accumulate = [&](int i, const T &x) {
+      BATCHED_LINALG_UNROLL
+      for (int c = 0; c < Count; ++c) w[c] += x * shared(i, j.index + c);
+    };
+    BATCHED_LINALG_UNROLL
+    for (T &x : w) x = 0;
+    each_entry_of(v, j.active, accumulate);
+    BATCHED_LINALG_UNROLL
+    for (T &x : w) x = factor * grid_.column_total(x);
+    add_multiples(v, w, j);
+  }
+
+  BATCHED_LINALG_INLINE MemoryVector<Access> below(int i, int k) const {
+    return {at_, k, i + 1, rows_, i, shared(i, k)};
+  }
+  BATCHED_LINALG_INLINE MemoryVector<Access> above(int i, int k) const {
+    return {at_, k, 0, i, i, shared(i, k)};
+  }
+
+  template <class V>
+  BATCHED_LINALG_INLINE T squared_norm(const V &v) const {
+    T total = 0;
+    each_entry_of(v, true, [&](int, const T &x) { total += x * x; });
+    return grid_.column_total(total);
+  }
+
+  BATCHED_LINALG_INLINE T shared(int i, int k) const { return at_(i, k); }
+  BATCHED_LINALG_INLINE Column column(int k) const { return {k, grid_.column_lane == 0}; }
+  BATCHED_LINALG_INLINE MaskOf<T> any(const MaskOf<T> &mask) const { return grid_.any(mask); }
+  BATCHED_LINALG_INLINE bool anywhere(const MaskOf<T> &mask) const { return any_lane(any(mask)); }
+  BATCHED_LINALG_INLINE void sync() const { grid_.sync(); }
+
+  BATCHED_LINALG_INLINE ValuesInMemory<T> values_in(T *workspace) const {
+    return {workspace, grid_.row_lane == 0};
+  }
+
+ private:
+  BATCHED_LINALG_INLINE bool owns_row(int i) const {
+    return (i & ((1 << grid_.row_shift) - 1)) == grid_.row_lane;
+  }
+
+  BATCHED_LINALG_INLINE void each_owned_row(int first, int last, bool active, const auto &f) const {
+    if constexpr (alone) {
+      for (int i = first; i < last; ++i) f(i);
+    } else {
+      // A counted loop, because the compiler would divide to unroll one with a run-time step.
+      const int step = 1 << grid_.row_shift;
+      int i = first + ((grid_.row_lane - first) & (step - 1));
+      int count = active ? (last - i + step - 1) >> grid_.row_shift : 0;
+      BATCHED_LINALG_NO_UNROLL
+      for (; count > 0; --count, i += step) f(i);
+    }
+  }
+
+  // The head comes last: it is often the end of a long chain that the other terms need not await.
+  template <class V>
+  BATCHED_LINALG_INLINE void each_entry_of(const V &v, bool active, const auto &f) const {
+    each_owned_row(v.first, v.last, active, [&](int i) { f(i, v[i]); });
+    if (active && owns_row(v.head_row)) f(v.head_row, v.head);
+  }
+
+  template <class V, int Count>
+  BATCHED_LINALG_INLINE void add_multiples(const V &v, const T (&w)[Count],
+                                           ColumnGroup<Count> j) const {
+    each_entry_of(v, j.active, [&](int i, const T &x) {
+      BATCHED_LINALG_UNROLL
+      for (int c = 0; c < Count; ++c) at_(i, j.index + c) = shared(i, j.index + c) + w[c] * x;
+    });
+  }
+
+  Access at_;
+  int rows_, cols_;
+  Grid grid_;
+};
+
+/// Whether the entries of a column are neighbours in memory.
+template <class M>
+BATCHED_LINALG_INLINE bool is_column_major(const M &m) {
+  if constexpr (std::is_lvalue_reference_v<decltype(m.at(0, 0))>) {
+    return m.rows > 1 && m.cols > 0 && &m.at(0, 0) + 1 == &m.at(1, 0);
+  } else {
+    return false;
+  }
+}
+
+/// The mapping that leaves every operand where it is.
+template <class T, class Group>
+class InPlaceMapping {
+ public:
+  BATCHED_LINALG_INLINE InPlaceMapping(const Group &group, T *workspace)
+      : group_(group), workspace_(workspace) {}
+
+  template <class M>
+  BATCHED_LINALG_INLINE auto open(const M &m) const {
+    constexpr bool alone = std::is_same_v<Group, Solo>;
+    const auto grid = group_.grid(m.rows, m.cols, !alone && is_column_major(m));
+    constexpr int group_size = alone && !on_device ? 4 : 1;
+    return InMemory<decltype(m.at), std::remove_const_t<decltype(grid)>, group_size>(m.at, m.rows,
+                                                                                     m.cols, grid);
+  }
+  BATCHED_LINALG_INLINE auto open_right_hand_sides(const auto &m) const { return open(m); }
+  BATCHED_LINALG_INLINE auto create(const auto &m) const { return open(m); }
+  BATCHED_LINALG_INLINE void store(const auto & /*a*/, const auto & /*m*/) const {}
+
+  template <Distributed A>
+  BATCHED_LINALG_INLINE auto per_column(const A &a) {
+    workspace_ += a.cols();
+    return a.values_in(workspace_ - a.cols());
+  }
+
+ private:
+  Group group_;
+  T *workspace_;
+};
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,281 @@
+// A matrix that lives in the registers of one thread, or of a few lanes of a warp.
+#pragma once
+
+#include <batched_linalg/core/operand.hpp>
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/execution/lanes.hpp>
+
+namespace batched_linalg::detail {
+
+/// Rows and columns are dealt out in turn, so the lanes stay evenly loaded as a factorization
+/// shrinks: lane (p, l) keeps entry (r * row_lanes + p, c * column_lanes + l) in slot (r, c).
+struct Tiling {
+  int row_lanes, column_lanes;
+  int row_slots, column_slots;
+  int resident_teams =
+      1;  ///< The teams that should fit a multiprocessor, which caps the registers.
+};
+
+/// A step of a loop that is unrolled in blocks. The block alone decides which slots it touches.
+struct BlockedStep {
+  int block, offset;
+
+  BATCHED_LINALG_INLINE constexpr operator int() const { return block + offset; }
+  BATCHED_LINALG_INLINE constexpr BlockedStep operator+(int x) const { return {block, offset + x}; }
+};
+
+BATCHED_LINALG_INLINE constexpr int block_of(int k) { return k; }
+BATCHED_LINALG_INLINE constexpr int block_of(BlockedStep k) { return k.block; }
+
+/// A row or column, with the slot that holds it as a compile-time constant.
+struct TileRow {
+  int index, slot;
+  BATCHED_LINALG_INLINE constexpr operator int() const { return index; }
+};
+
+struct TileColumn : Column {
+  int slot;
+};
+
+/// A column as every lane sees it: the lane's own rows, in slots first to last.
+template <class T, int Slots>
+struct TileVector {
+  T at[Slots];
+  int first, last, head_slot;
+  bool holds_head;
+  T head;
+
+  BATCHED_LINALG_INLINE void set_head(const T &x) {
+    head = x;
+    if (holds_head) at[head_slot] = x;
+  }
+};
+
+/// A Distributed matrix, padded with zeros to P × R rows and L × C columns. All lanes of the warp
+/// run in lock-step, also those of other matrices.
+template <class T, int P, int L, int R, int C>
+class InRegisters {
+  static constexpr int lanes = P * L, block = min(P, L), most_steps = min(P * R, L *C);
+  using Vector = TileVector<T, R>;
+
+ public:
+  using value_type = T;
+
+  struct Values {
+    T at[C];
+    BATCHED_LINALG_INLINE void set(TileColumn j, const T &x) {
+      if (j.active) at[j.slot] = x;
+    }
+    BATCHED_LINALG_INLINE T operator[](TileColumn j) const { return at[j.slot]; }
+    BATCHED_LINALG_INLINE T shared(auto k) const { return from_lane(at[block_of(k) / L], 0, k); }
+  };
+
+  T slots[R][C];
+
+  /// The lane is the caller's rank in its warp.
+  BATCHED_LINALG_INLINE InRegisters(int rows, int cols, int lane)
+      : slots{}, rows_(rows), cols_(cols), lane_(lane) {}
+
+  BATCHED_LINALG_INLINE int rows() const { return rows_; }
+  BATCHED_LINALG_INLINE int cols() const { return cols_; }
+
+  /// Calls f(slot, at(i, j)) on each entry that the given lane holds, padding excepted.
+  BATCHED_LINALG_INLINE void each_slot(int lane, const auto &at, const auto &f) {
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < R; ++r) {
+      BATCHED_LINALG_UNROLL
+      for (int c = 0; c < C; ++c) {
+        const int i = r * P + row_lane(lane), j = c * L + column_lane(lane);
+        if (i < rows_ && j < cols_) f(slots[r][c], at(i, j));
+      }
+    }
+  }
+
+  BATCHED_LINALG_INLINE static void each_step(int count, const auto &f) {
+    BATCHED_LINALG_UNROLL
+    for (int first = 0; first < most_steps; first += block) {
+      if constexpr (block == 1) {
+        if (first < count) f(first);
+      } else {
+        const int size = min(block, count - first);
+        BATCHED_LINALG_NO_UNROLL
+        for (int offset = 0; offset < size; ++offset) f(BlockedStep{first, offset});
+      }
+    }
+  }
+
+  BATCHED_LINALG_INLINE static void each_step_back(int count, const auto &f) {
+    BATCHED_LINALG_UNROLL
+    for (int first = most_steps - block; first >= 0; first -= block) {
+      if constexpr (block == 1) {
+        if (first < count) f(first);
+      } else {
+        BATCHED_LINALG_NO_UNROLL
+        for (int offset = min(block, count - first) - 1; offset >= 0; --offset) {
+          f(BlockedStep{first, offset});
+        }
+      }
+    }
+  }
+
+  BATCHED_LINALG_INLINE void each_column(auto first, const auto &f) const {
+    each_column_group(first, [&](TileColumn j) {
+      j.active = j.active && j.index < cols_;
+      if (L > 1 || j.active) f(j);
+    });
+  }
+
+  // Padding stays zero under add_projection, so it needs no test here.
+  BATCHED_LINALG_INLINE void each_column_group(auto first, const auto &f) const {
+    BATCHED_LINALG_UNROLL
+    for (int c = 0; c < C; ++c) {
+      const int j = c * L + column_lane(lane_);
+      const bool surely_active = c * L >= block_of(first) + block;
+      if (c * L + L > block_of(first)) f(TileColumn{{j, surely_active || j >= first}, c});
+    }
+  }
+
+  BATCHED_LINALG_INLINE void each_row(TileColumn j, const auto &f) const {
+    if (j.active) each_row_slot(f);
+  }
+
+  BATCHED_LINALG_INLINE T sum(TileColumn /*j*/, const auto &f) const {
+    T total = 0;
+    each_row_slot([&](TileRow i) { total += f(i); });
+    return column_total(total);
+  }
+
+  BATCHED_LINALG_INLINE T operator()(TileRow i, TileColumn j) const {
+    return slots[i.slot][j.slot];
+  }
+  BATCHED_LINALG_INLINE void set(TileRow i, TileColumn j, const T &x) { slots[i.slot][j.slot] = x; }
+
+  BATCHED_LINALG_INLINE T entry(auto k, TileColumn j) const {
+    const T x = slots[block_of(k) / P][j.slot];
+    return P == 1 ? x : from_lane(x, k, lane_);
+  }
+  BATCHED_LINALG_INLINE T diagonal(TileColumn j) const {
+    T x = 0;
+    each_row_slot([&](TileRow i) {
+      const bool may_cross = i.slot * P < (j.slot + 1) * L && j.slot * L < (i.slot + 1) * P;
+      if (may_cross && i.index == j.index) x = (*this)(i, j);
+    });
+    return P == 1 ? x : from_lane(x, j.index, lane_);
+  }
+  BATCHED_LINALG_INLINE void set_entry(auto k, TileColumn j, const T &x) {
+    if (j.active && owns_row(k)) slots[block_of(k) / P][j.slot] = x;
+  }
+
+  BATCHED_LINALG_INLINE void add_multiple(const Vector &v, const T &factor, TileColumn j) {
+    const T w = j.active ? factor : T(0);
+    each_slot_of(v, [&](int r) { slots[r][j.slot] += w * v.at[r]; });
+  }
+
+  BATCHED_LINALG_INLINE void add_projection(const Vector &v, const T &factor, TileColumn j) {
+    T dot = 0;
+    each_slot_of(v, [&](int r) { dot += v.at[r] * slots[r][j.slot]; });
+    add_multiple(v, factor * column_total(dot), j);
+  }
+
+  BATCHED_LINALG_INLINE Vector below(auto i, auto k) const {
+    return share(i, k, block_of(i) / P, R, row_lane(lane_) >= (i & (P - 1)));
+  }
+  BATCHED_LINALG_INLINE Vector above(auto i, auto k) const {
+    return share(i, k, 0, block_of(i) / P + 1, row_lane(lane_) <= (i & (P - 1)));
+  }
+
+  BATCHED_LINALG_INLINE T squared_norm(const Vector &v) const {
+    T total = 0;
+    each_slot_of(v, [&](int r) { total += v.at[r] * v.at[r]; });
+    return column_total(total);
+  }
+
+  BATCHED_LINALG_INLINE T shared(auto i, auto k) const {
+    return from_lane(slots[block_of(i) / P][block_of(k) / L], i, k);
+  }
+  BATCHED_LINALG_INLINE TileColumn column(auto k) const {
+    return {{k, column_lane(lane_) == (k & (L - 1))}, block_of(k) / L};
+  }
+
+  BATCHED_LINALG_INLINE bool any(bool condition) const {
+    if constexpr (lanes == 1) return condition;
+    return (vote(condition) & lane_mask(lane_ & (warp_size - lanes), lanes)) != 0;
+  }
+  BATCHED_LINALG_INLINE bool anywhere(bool condition) const {
+    return lanes == 1 ? condition : vote(condition) != 0;
+  }
+  BATCHED_LINALG_INLINE static void sync() {}
+
+ private:
+  BATCHED_LINALG_INLINE static int row_lane(int lane) { return (lane >> shift) & (P - 1); }
+  BATCHED_LINALG_INLINE static int column_lane(int lane) { return lane & (L - 1); }
+  BATCHED_LINALG_INLINE bool owns_row(int i) const { return row_lane(lane_) == (i & (P - 1)); }
+
+  /// The x of the lane that owns entry (i, j).
+  BATCHED_LINALG_INLINE static T from_lane(const T &x, int i, int j) {
+    if constexpr (lanes == 1) return x;
+    return shuffle(x, (i & (P - 1)) * L + (j & (L - 1)), lanes);
+  }
+
+  BATCHED_LINALG_INLINE static T column_total(T x) {
+    BATCHED_LINALG_UNROLL
+    for (int bit = L; bit < lanes; bit *= 2) x += shuffle_xor(x, bit);
+    return x;
+  }
+
+  BATCHED_LINALG_INLINE void each_row_slot(const auto &f) const {
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < R; ++r) f(TileRow{r * P + row_lane(lane_), r});
+  }
+
+  // From the bottom up, so that the head, which is known last, is used last.
+  BATCHED_LINALG_INLINE static void each_slot_of(const Vector &v, const auto &f) {
+    BATCHED_LINALG_UNROLL
+    for (int r = R - 1; r >= 0; --r) {
+      if (r >= v.first && r < v.last) f(r);
+    }
+  }
+
+  BATCHED_LINALG_INLINE Vector share(auto i, auto k, int first, int last, bool inside) const {
+    Vector v{{}, first, last, block_of(i) / P, owns_row(i), {}};
+    each_slot_of(v, [&](int r) {
+      const T x = slots[r][block_of(k) / L];
+      v.at[r] = L == 1 ? x : from_lane(x, row_lane(lane_), k);
+    });
+    v.head = P == 1 ? v.at[v.head_slot] : shared(i, k);
+    if (!inside) v.at[v.head_slot] = 0;
+    return v;
+  }
+
+  static constexpr int shift = Kokkos::countr_zero(static_cast<unsigned>(L));
+  int rows_, cols_, lane_;
+};
+
+/// The mapping of one thread that knows every size at compile time.
+struct UnrolledMapping {
+  template <class M>
+  BATCHED_LINALG_INLINE static auto create(const M & /*m*/) {
+    constexpr int rows = M::static_rows, cols = M::static_cols;
+    return InRegisters<typename M::value_type, 1, 1, rows, cols>(rows, cols, 0);
+  }
+
+  template <class M>
+  BATCHED_LINALG_INLINE static auto open(const M &m) {
+    auto a = create(m);
+    a.each_slot(0, m.at, [](auto &slot, const auto &entry) { slot = entry; });
+    return a;
+  }
+  BATCHED_LINALG_INLINE static auto open_right_hand_sides(const auto &m) { return open(m); }
+
+  template <Distributed A, class M>
+  BATCHED_LINALG_INLINE static void store(A &a, const M &m) {
+    a.each_slot(0, m.at, [](const auto &slot, auto &&entry) { entry = slot; });
+  }
+
+  template <Distributed A>
+  BATCHED_LINALG_INLINE static typename A::Values per_column(const A & /*a*/) {
+    return {};
+  }
+};
+
+}  // namespace batched_linalg::detail

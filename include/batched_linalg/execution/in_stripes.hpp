@@ -1,0 +1,213 @@
+// One matrix on a CPU core, copied so that SIMD registers run down its columns.
+#pragma once
+
+#include <batched_linalg/core/operand.hpp>
+#include <batched_linalg/core/pack.hpp>
+#include <batched_linalg/execution/distributed.hpp>
+#include <cstddef>
+
+namespace batched_linalg::detail {
+
+/// The rows that one register holds.
+template <Real T>
+struct Stripe {
+  int first;
+
+  BATCHED_LINALG_INLINE Pack<T> rows() const {
+    return Pack<T>::generate([](int lane) { return static_cast<T>(lane); }) + Pack<T>(first);
+  }
+  BATCHED_LINALG_INLINE auto operator==(int i) const { return rows() == Pack<T>(i); }
+  BATCHED_LINALG_INLINE auto operator>(int i) const { return rows() > Pack<T>(i); }
+  BATCHED_LINALG_INLINE auto operator<(int i) const { return rows() < Pack<T>(i); }
+};
+
+/// Whole stripes of a column, from row first to row last, and the partial one that has the head.
+template <Real T>
+struct StripedVector {
+  Pack<T> edge;
+  typename Pack<T>::Mask at_head;
+  const T *column;
+  int first, last, edge_row;
+  T head;
+
+  BATCHED_LINALG_INLINE void set_head(T x) {
+    head = x;
+    edge = select(at_head, Pack<T>(x), edge);
+  }
+
+  // The edge comes last: the head is often the end of a long chain.
+  BATCHED_LINALG_INLINE void each_stripe(const auto &f) const {
+    for (int i = first; i < last; i += Pack<T>::width) f(i, Pack<T>::load(column + i));
+    f(edge_row, edge);
+  }
+};
+
+/// A Distributed matrix, column-major, with each column padded by zeros to whole stripes.
+template <Real T>
+class InStripes : public RolledSteps {
+  using P = Pack<T>;
+  using Vector = StripedVector<T>;
+
+ public:
+  using value_type = T;
+
+  BATCHED_LINALG_INLINE static constexpr int padded(int rows) {
+    return stripe_of(rows + P::width - 1);
+  }
+
+  BATCHED_LINALG_INLINE InStripes(T *data, int rows, int cols)
+      : data_(data), stride_(padded(rows)), rows_(rows), cols_(cols) {}
+
+  BATCHED_LINALG_INLINE int rows() const { return rows_; }
+  BATCHED_LINALG_INLINE int cols() const { return cols_; }
+
+  BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
+    for (int j = first; j < cols_; ++j) f(Column{j});
+  }
+  BATCHED_LINALG_INLINE void each_column_group(int first, const auto &f) const {
+    each_group_of<4>(first, cols_, f);
+  }
+  BATCHED_LINALG_INLINE void each_row(Column /*j*/, const auto &f) const {
+    for (int i = 0; i < rows_; i += P::width) f(Stripe<T>{i});
+  }
+  BATCHED_LINALG_INLINE T sum(Column j, const auto &f) const {
+    P total = 0;
+    each_row(j, [&](Stripe<T> i) { total += f(i); });
+    return total.total()[0];
+  }
+
+  BATCHED_LINALG_INLINE P operator()(Stripe<T> i, Column j) const {
+    return P::load(address(i.first, j.index));
+  }
+  BATCHED_LINALG_INLINE void set(Stripe<T> i, Column j, const P &x) const {
+    x.store(address(i.first, j.index));
+  }
+
+  BATCHED_LINALG_INLINE T entry(int k, Column j) const { return shared(k, j.index); }
+  BATCHED_LINALG_INLINE T diagonal(Column j) const { return entry(j.index, j); }
+
+  // A whole stripe is written, because loading one right after a scalar store would stall.
+  BATCHED_LINALG_INLINE void set_entry(int k, Column j, T x) const {
+    const Stripe<T> i{stripe_of(k)};
+    set(i, j, select(i == k, P(x), (*this)(i, j)));
+  }
+
+  BATCHED_LINALG_INLINE void add_multiple(const Vector &v, T factor, Column j) const {
+    const P factors[] = {factor};
+    add_multiples(v, factors, j.index);
+  }
+
+  template <int Count>
+  BATCHED_LINALG_INLINE void add_projection(const Vector &v, T factor, ColumnGroup<Count> j) const {
+    P w[Count];
+    BATCHED_LINALG_UNROLL
+    for (P &x : w) x = 0;
+    v.each_stripe([&](int i, const P &x) {
+      BATCHED_LINALG_UNROLL
+      for (int c = 0; c < Count; ++c) w[c] += x * P::load(address(i, j.index + c));
+    });
+    BATCHED_LINALG_UNROLL
+    for (P &x : w) x = x.total() * factor;
+    add_multiples(v, w, j.index);
+  }
+
+  BATCHED_LINALG_INLINE Vector below(int i, int k) const {
+    const Stripe<T> edge{stripe_of(i)};
+    return share(i, k, edge.first + P::width, rows_, edge < i);
+  }
+  BATCHED_LINALG_INLINE Vector above(int i, int k) const {
+    const Stripe<T> edge{stripe_of(i)};
+    return share(i, k, 0, edge.first, edge > i);
+  }
+
+  BATCHED_LINALG_INLINE T squared_norm(const Vector &v) const {
+    P total = 0;
+    v.each_stripe([&](int, const P &x) { total += x * x; });
+    return total.total()[0];
+  }
+
+  BATCHED_LINALG_INLINE T shared(int i, int k) const { return *address(i, k); }
+  BATCHED_LINALG_INLINE static Column column(int k) { return {k}; }
+  BATCHED_LINALG_INLINE static bool any(bool condition) { return condition; }
+  BATCHED_LINALG_INLINE static bool anywhere(bool condition) { return condition; }
+  BATCHED_LINALG_INLINE static void sync() {}
+
+ private:
+  BATCHED_LINALG_INLINE static constexpr int stripe_of(int i) { return i & -P::width; }
+  BATCHED_LINALG_INLINE T *address(int i, int j) const { return data_ + j * stride_ + i; }
+
+  BATCHED_LINALG_INLINE Vector share(int i, int k, int first, int last,
+                                     const typename P::Mask &outside) const {
+    const Stripe<T> edge{stripe_of(i)};
+    const P kept = select(outside, P(0), (*this)(edge, column(k)));
+    return {kept, edge == i, address(0, k), first, last, edge.first, shared(i, k)};
+  }
+
+  template <int Count>
+  BATCHED_LINALG_INLINE void add_multiples(const Vector &v, const P (&w)[Count], int j) const {
+    v.each_stripe([&](int i, const P &x) {
+      BATCHED_LINALG_UNROLL
+      for (int c = 0; c < Count; ++c)
+        (P::load(address(i, j + c)) + w[c] * x).store(address(i, j + c));
+    });
+  }
+
+  T *data_;
+  std::ptrdiff_t stride_;
+  int rows_, cols_;
+};
+
+/// The mapping that copies each operand into a buffer, whatever its layout.
+template <Real T>
+class StripedMapping {
+  using P = Pack<T>;
+
+ public:
+  /// The scalars of buffer that an operand takes.
+  BATCHED_LINALG_INLINE static constexpr std::size_t size_of(const Shape &m) {
+    return static_cast<std::size_t>(InStripes<T>::padded(m.rows)) * m.cols;
+  }
+
+  BATCHED_LINALG_INLINE StripedMapping(T *buffer, T *workspace)
+      : buffer_(buffer), workspace_(workspace) {}
+
+  BATCHED_LINALG_INLINE InStripes<T> open(const auto &m) {
+    const InStripes<T> a = create(m);
+    a.each_column(0, [&](Column j) {
+      Stripe<T> i{0};
+      const auto read = [&](int lane) -> T { return m.at(i.first + lane, j.index); };
+      for (; i.first + P::width <= m.rows; i.first += P::width) a.set(i, j, P::generate(read));
+      if (i.first == m.rows) return;
+      a.set(i, j, P::generate([&](int lane) { return i.first + lane < m.rows ? read(lane) : 0; }));
+    });
+    return a;
+  }
+  BATCHED_LINALG_INLINE InStripes<T> open_right_hand_sides(const auto &m) { return open(m); }
+
+  BATCHED_LINALG_INLINE InStripes<T> create(const Shape &m) {
+    buffer_ += size_of(m);
+    return {buffer_ - size_of(m), m.rows, m.cols};
+  }
+
+  BATCHED_LINALG_INLINE static void store(const InStripes<T> &a, const auto &m) {
+    for (int j = 0; j < m.cols; ++j) {
+      int i = 0;
+      for (; i + P::width <= m.rows; i += P::width) {
+        BATCHED_LINALG_UNROLL
+        for (int lane = 0; lane < P::width; ++lane) m.at(i + lane, j) = a.shared(i + lane, j);
+      }
+      for (; i < m.rows; ++i) m.at(i, j) = a.shared(i, j);
+    }
+  }
+
+  BATCHED_LINALG_INLINE ValuesInMemory<T> per_column(const InStripes<T> &a) {
+    workspace_ += a.cols();
+    return {workspace_ - a.cols(), true};
+  }
+
+ private:
+  T *buffer_;
+  T *workspace_;
+};
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,46 @@
+// Every size at which the library changes from one mapping to another. None affects accuracy.
+#pragma once
+
+#include <batched_linalg/execution/in_registers.hpp>
+#include <cstddef>
+
+namespace batched_linalg::detail::tuning {
+
+// ---- One matrix
+
+/// Up to this many entries in each operand, and this many rows or columns, compile-time sizes
+/// select unrolled code.
+inline constexpr int unrolled_entries = on_device ? 128 : 36;
+inline constexpr int unrolled_extent = 16;
+/// A CPU copies a matrix into SIMD stripes from this many entries on, if the copies fit its stack.
+inline constexpr int striped_entries = 37;
+inline constexpr std::size_t striped_bytes = std::size_t{96} << 10U;
+/// From this many entries on, all warps of a GPU team work. Below it the first one does.
+inline constexpr int several_warps_entries = 400;
+
+// ---- A batch on a CPU
+
+/// Packs are several registers wide while all operands fit in the first size, and one register
+/// wide up to the second. Beyond it, matrices are taken one at a time.
+inline constexpr int wide_pack_registers = 4;
+inline constexpr std::size_t wide_pack_bytes = std::size_t{28} << 10U;
+inline constexpr std::size_t narrow_pack_bytes = std::size_t{1} << 20U;
+
+// ---- A batch on a GPU
+
+inline constexpr int team_lanes = 128;
+
+template <Tiling... Each>
+struct Tilings {};
+
+/// A batch runs in the first of these that holds it, and otherwise in scratch or global memory.
+using HouseholderTilings = Tilings<Tiling{1, 4, 4, 1},    // 4 × 4
+                                   Tiling{1, 4, 8, 1},    // 8 × 4
+                                   Tiling{1, 4, 8, 2},    // 8 × 8
+                                   Tiling{2, 4, 8, 2},    // 16 × 8
+                                   Tiling{2, 4, 8, 4},    // 16 × 16
+                                   Tiling{4, 4, 8, 4},    // 32 × 16
+                                   Tiling{4, 8, 8, 4},    // 32 × 32
+                                   Tiling{4, 8, 16, 4}>;  // 64 × 32
+
+}  // namespace batched_linalg::detail::tuning

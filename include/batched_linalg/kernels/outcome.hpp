@@ -1,0 +1,56 @@
+// Finding a failure, and making it impossible to miss.
+#pragma once
+
+#include <batched_linalg/core/status.hpp>
+#include <batched_linalg/execution/distributed.hpp>
+
+namespace batched_linalg::detail {
+
+/// Whether an active column holds NaN or Inf.
+template <Distributed A>
+BATCHED_LINALG_INLINE auto is_non_finite(const A &a, auto j) {
+  using T = NumberOf<A>;
+  return !is_finite(a.sum(j, [&](auto i) { return a(i, j) * T(0); })) && j.active;
+}
+
+template <Distributed A>
+BATCHED_LINALG_INLINE auto has_non_finite(const A &a) {
+  MaskOf<NumberOf<A>> found = false;
+  a.each_column(0, [&](auto j) { found = is_non_finite(a, j) || found; });
+  return a.any(found);
+}
+
+/// Fills a failed matrix with NaN.
+template <Distributed A>
+BATCHED_LINALG_INLINE void poison(A &a, const MaskOf<NumberOf<A>> &failed) {
+  using T = NumberOf<A>;
+  if (!a.anywhere(failed)) return;
+  a.sync();
+  a.each_column(0, [&](auto j) {
+    a.each_row(j, [&](auto i) {
+      using Entry = decltype(a(i, j));
+      a.set(i, j, select(failed, Entry(not_a_number<T>), a(i, j)));
+    });
+  });
+}
+
+/// Writes one value per column to an operand of one row, or NaN if the matrix failed.
+template <class Mapping, class Values, class Row, class Mask>
+BATCHED_LINALG_INLINE void store_values(Mapping &mapping, const Values &values, const Row &out,
+                                        const Mask &failed) {
+  auto row = mapping.create(out);
+  using T = NumberOf<decltype(row)>;
+  row.each_column(0, [&](auto j) {
+    row.each_row(j, [&](auto i) { row.set(i, j, select(failed, T(not_a_number<T>), values[j])); });
+  });
+  mapping.store(row, out);
+}
+
+/// The return value: the given status if the matrix failed, and otherwise the given one.
+template <class T>
+BATCHED_LINALG_INLINE CountOf<T> status_if(const MaskOf<T> &failed, int code,
+                                           const CountOf<T> &otherwise = 0) {
+  return select(failed, CountOf<T>(code), otherwise);
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,121 @@
+// Householder reflectors: making one, applying it, and multiplying several out.
+#pragma once
+
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/kernels/scaling.hpp>
+
+namespace batched_linalg::detail {
+
+/// H = I + scale v vᵀ, which takes a vector x to beta e₁. v is x with its head replaced. It is not
+/// normalized, so the column can be shared as it is and the dot products need not await the root.
+template <class T, class Vector>
+struct Reflector {
+  Vector v;
+  T scale, beta;
+
+  /// LAPACK's τ, for v divided by its head: 0 for the identity, and otherwise in [1, 2].
+  BATCHED_LINALG_INLINE T tau() const { return -(scale * v.head) * v.head; }
+};
+
+/// The reflector that clears column k below row i. The matrix must be safely scaled; a negligible
+/// vector then gets the identity, and what lies below its head counts as zero.
+template <Distributed A>
+BATCHED_LINALG_INLINE auto make_reflector(const A &a, auto i, auto k) {
+  using T = NumberOf<A>;
+  auto v = a.below(i, k);
+  const T first = v.head, norm2 = a.squared_norm(v), tiny = negligible_square<T>;
+  // beta takes the sign that makes the subtraction an addition.
+  const T minus_beta = copysign(positive_sqrt(max(norm2, tiny)), first);
+  v.set_head(first + minus_beta);
+  const T scale = T(-1) / (minus_beta * v.head);
+  const auto skip = norm2 < tiny;
+  return Reflector<T, decltype(v)>{v, select(skip, T(0), scale), select(skip, first, -minus_beta)};
+}
+
+/// Applies a reflector to the columns from first on.
+template <class H, Distributed A>
+BATCHED_LINALG_INLINE void reflect_columns(const H &h, A &a, auto first) {
+  a.each_column_group(first, [&](auto j) { a.add_projection(h.v, h.scale, j); });
+}
+
+/// The number of reflectors in a QR factorization. A last row needs none.
+template <Distributed A>
+BATCHED_LINALG_INLINE int reflector_count(const A &a) {
+  return min(a.rows() - 1, a.cols());
+}
+
+/// Householder QR. Leaves R in the upper triangle and the tails of the reflectors below it, and
+/// passes each reflector to also(k, h).
+template <Distributed A>
+BATCHED_LINALG_INLINE void triangularize(A &a, const auto &also) {
+  a.each_step(reflector_count(a), [&](auto k) {
+    const auto h = make_reflector(a, k, k);
+    reflect_columns(h, a, k + 1);
+    also(k, h);
+    a.sync();
+    a.set_entry(k, a.column(k), h.beta);
+  });
+  a.sync();
+}
+
+/// Householder QR that returns each column's τ.
+template <class Mapping, Distributed A>
+BATCHED_LINALG_INLINE auto triangularize_keeping_taus(Mapping &mapping, A &a) {
+  auto taus = mapping.per_column(a);
+  a.each_column(0, [&](auto j) { taus.set(j, NumberOf<A>(0)); });
+  a.sync();
+  triangularize(a, [&](auto k, const auto &h) { taus.set(a.column(k), h.tau()); });
+  return taus;
+}
+
+/// 1 / x for a true reflector, and 0 for the identity.
+template <class T>
+BATCHED_LINALG_INLINE T inverse_unless_identity(const T &tau, const T &x) {
+  const auto identity = tau == T(0);
+  return select(identity, T(0), T(1) / select(identity, T(1), x));
+}
+
+/// Sets each column k of q to H_k e_k, for the reflectors that triangularize left in a. That
+/// column is the reflector's own vector over beta, but for its head, so it defines H_k by itself.
+template <Distributed A, class Values, Distributed Q>
+BATCHED_LINALG_INLINE void copy_reflectors(const A &a, const Values &taus, Q &q) {
+  using T = NumberOf<A>;
+  a.each_column(0, [&](auto j) {
+    const T tau = taus[j], factor = inverse_unless_identity(tau, a.diagonal(j));
+    a.each_row(j, [&](auto i) {
+      using Entry = decltype(a(i, j));
+      const Entry head = select(i == j.index, Entry(T(1) - tau), Entry(0));
+      q.set(i, j, select(i > j.index, a(i, j) * factor, head));
+    });
+  });
+  q.each_column(a.cols(), [&](auto j) {
+    q.each_row(j, [&](auto i) {
+      using Entry = decltype(q(i, j));
+      q.set(i, j, select(i == j.index, Entry(1), Entry(0)));
+    });
+  });
+  q.sync();
+}
+
+/// Turns the count columns from copy_reflectors into their product H_0 H_1 ..., in place.
+template <Distributed Q>
+BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count) {
+  using T = NumberOf<Q>;
+  q.each_step_back(min(count, q.cols() - 1), [&](auto k) {
+    auto v = q.below(k, k);
+    v.set_head(v.head - T(1));  // now -τ
+    const Reflector<T, decltype(v)> h{v, inverse_unless_identity(v.head, v.head), {}};
+    reflect_columns(h, q, k + 1);
+    q.sync();
+  });
+}
+
+/// Sets the entries below the diagonal to zero.
+template <Distributed A>
+BATCHED_LINALG_INLINE void clear_below_diagonal(A &a) {
+  a.each_column(0, [&](auto j) {
+    a.each_row(j, [&](auto i) { a.set(i, j, select(i > j.index, decltype(a(i, j))(0), a(i, j))); });
+  });
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,125 @@
+// Exact scaling by powers of two, which keeps squares and products in range at any scale of input.
+#pragma once
+
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/kernels/outcome.hpp>
+
+namespace batched_linalg::detail {
+
+/// A squared norm is safe between this and its reciprocal.
+template <class T>
+inline constexpr ScalarOf<T> largest_safe_square = by_precision<T>(0x1p60F, 0x1p500);
+
+/// A squared norm below this is less than a rounding error beside any safe one, and still far
+/// enough from underflow to divide by.
+template <class T>
+inline constexpr ScalarOf<T> negligible_square = by_precision<T>(0x1p-116F, 0x1p-960);
+
+template <class T>
+BATCHED_LINALG_INLINE MaskOf<T> is_safe_square(const T &x) {
+  return x >= T(1 / largest_safe_square<T>) && x <= T(largest_safe_square<T>);
+}
+
+template <Distributed A>
+BATCHED_LINALG_INLINE auto squared_column_norm(const A &a, auto j) {
+  return a.sum(j, [&](auto i) { return square(a(i, j)); });
+}
+
+/// The 1-norm, which unlike a square cannot underflow.
+template <Distributed A>
+BATCHED_LINALG_INLINE auto column_size(const A &a, auto j) {
+  return a.sum(j, [&](auto i) { return abs(a(i, j)); });
+}
+
+template <Distributed A>
+BATCHED_LINALG_INLINE void multiply_column(A &a, auto j, const NumberOf<A> &factor) {
+  a.each_row(j, [&](auto i) { a.set(i, j, a(i, j) * factor); });
+}
+
+template <class T, class Values>
+struct ColumnScaling {
+  Values factors;                ///< What each column was multiplied by.
+  bool applied = false;          ///< If not, all factors are 1, in lock-step neighbours too.
+  MaskOf<T> non_finite = false;  ///< Whether the matrix holds NaN or Inf.
+};
+
+/// Scales each column whose norm is not safe to a norm near 1, and passes the squared norms to
+/// keep(j, norm2). Ordinary data costs one multiply-add per entry.
+template <class Mapping, Distributed A>
+BATCHED_LINALG_INLINE auto scale_columns(Mapping &mapping, A &a, const auto &keep) {
+  using T = NumberOf<A>;
+  ColumnScaling<T, decltype(mapping.per_column(a))> scaling{mapping.per_column(a)};
+  MaskOf<T> unsafe = false;
+  a.each_column(0, [&](auto j) {
+    const T norm2 = squared_column_norm(a, j);
+    unsafe = (!is_safe_square(norm2) && j.active) || unsafe;
+    scaling.factors.set(j, T(1));
+    keep(j, norm2);
+  });
+  scaling.applied = a.anywhere(unsafe);
+  if (scaling.applied) [[unlikely]] {
+    a.each_column(0, [&](auto j) {
+      const T wanted = normalizer(column_size(a, j));
+      const T factor = select(is_safe_square(squared_column_norm(a, j)), T(1), wanted);
+      multiply_column(a, j, factor);
+      const T norm2 = squared_column_norm(a, j);
+      scaling.non_finite = (!is_finite(norm2) && j.active) || scaling.non_finite;
+      scaling.factors.set(j, factor);
+      keep(j, norm2);
+    });
+    scaling.non_finite = a.any(scaling.non_finite);
+  }
+  a.sync();
+  return scaling;
+}
+
+template <class Mapping, Distributed A>
+BATCHED_LINALG_INLINE auto scale_columns(Mapping &mapping, A &a) {
+  return scale_columns(mapping, a, [](auto /*j*/, const auto & /*norm2*/) {});
+}
+
+/// Undoes the scaling on the upper triangle. Returns whether the input or the result is not finite.
+template <Distributed A, class Scaling>
+BATCHED_LINALG_INLINE auto unscale_triangle(A &a, const Scaling &scaling) {
+  using T = NumberOf<A>;
+  if (!scaling.applied) return MaskOf<T>(false);
+  a.each_column(0, [&](auto j) {
+    const T inverse = T(1) / scaling.factors[j];
+    a.each_row(j, [&](auto i) { a.set(i, j, select(i > j.index, a(i, j), a(i, j) * inverse)); });
+  });
+  return has_non_finite(a) || scaling.non_finite;
+}
+
+/// x a b for powers of two a and b, with no overflow or underflow on the way.
+template <class T>
+BATCHED_LINALG_INLINE T times_both(const T &x, const T &a, const T &b) {
+  const auto cancel = min(a, b) < T(1) && max(a, b) > T(1);
+  return select(cancel, x * (a * b), (x * a) * b);
+}
+
+/// A factor that moves a vector of this size away from either end of the range, far enough for a
+/// linear map to work on it, but not so far that its small entries are lost.
+template <class T>
+BATCHED_LINALG_INLINE T headroom(const T &size) {
+  constexpr auto room = by_precision<T>(0x1p40F, 0x1p100);
+  constexpr auto limit = largest_finite<T> / room;
+  return select(size > T(limit), T(1 / room), select(size < T(1 / limit), T(room), T(1)));
+}
+
+/// Calls a linear map f(j) on each column, with headroom. It needs no workspace. Returns whether
+/// the input is not finite.
+template <Distributed A>
+BATCHED_LINALG_INLINE auto with_headroom(A &a, const auto &f) {
+  using T = NumberOf<A>;
+  MaskOf<T> non_finite = false;
+  a.each_column(0, [&](auto j) {
+    non_finite = is_non_finite(a, j) || non_finite;
+    const T factor = headroom(column_size(a, j));
+    multiply_column(a, j, factor);
+    f(j);
+    multiply_column(a, j, T(1) / factor);
+  });
+  return a.any(non_finite);
+}
+
+}  // namespace batched_linalg::detail
