@@ -1,0 +1,67 @@
+# oracle/      test matrices and error measures, in long double
+# harness/     runs type-erased problems through every way of calling
+# adapters/    each routine's calls: the only code that instantiates the library's kernels
+# contracts/   what each routine promises, and the tests that are its alone
+# common/      the tests that every contract gets
+# interface/   wrappers, workspace sizes and the spellings of batch calls
+#
+# A new routine needs an adapter (see adapters/adapt.hpp), a line in adapters/routines.hpp and a
+# contract (see harness/contract.hpp).
+
+include_directories(.)
+
+# Neither of these two includes Kokkos, so a change to the library does not rebuild them.
+add_library(test_support OBJECT
+  harness/buffer.cpp
+  harness/contract.cpp
+  harness/run.cpp
+  harness/ways.cpp
+  oracle/accuracy.cpp
+  oracle/case_files.cpp
+  oracle/matrix.cpp
+  oracle/samples.cpp)
+add_library(test_cases OBJECT
+  common/properties_test.cpp
+  common/wrong_calls_test.cpp
+  contracts/householder_qr_test.cpp
+  contracts/qr_decomposition_test.cpp
+  contracts/qr_solve_test.cpp
+  contracts/triangular_solve_test.cpp)
+foreach(target test_support test_cases)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_link_libraries(${target} PRIVATE Catch2::Catch2)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endforeach()
+target_compile_options(test_support PRIVATE -O2)
+target_compile_options(test_cases PRIVATE -O0)
+
+add_executable(batched_linalg_tests)
+target_link_libraries(batched_linalg_tests PRIVATE
+  test_support test_cases BatchedLinalg::BatchedLinalg Catch2::Catch2)
+target_compile_definitions(batched_linalg_tests PRIVATE
+  BATCHED_LINALG_FULL_TESTS=$<BOOL:${BATCHED_LINALG_FULL_TESTS}>)
+set_target_properties(batched_linalg_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+
+# Files of a group compile as one, so Kokkos is parsed once and the kernels they share are built once.
+function(add_test_group group)
+  target_sources(batched_linalg_tests PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+add_test_group(factorizations adapters/qr_decomposition.cpp adapters/qr_solve.cpp
+  adapters/householder_qr.cpp interface/batch_test.cpp)
+add_test_group(interface adapters/parthenon.cpp adapters/device.cpp main.cpp
+  interface/matrix_utils_test.cpp interface/status_test.cpp interface/workspace_test.cpp)
+
+function(add_suite name threads filter)
+  add_test(NAME ${name} COMMAND batched_linalg_tests ${filter})
+  set(environment OMP_NUM_THREADS=${threads} OMP_PROC_BIND=false OMP_WAIT_POLICY=passive
+    BATCHED_LINALG_CASES_DIR=${BATCHED_LINALG_CASES_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" PROCESSORS ${threads})
+endfunction()
+add_suite(suite 2 "~[.]")
+add_suite(suite.teams_of_three 3 "[races]")
+
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  add_suite(suite.aborts 1 "[aborts]")
+  add_subdirectory(build_checks)
+endif()

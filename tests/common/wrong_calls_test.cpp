@@ -1,0 +1,84 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_exception.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <csignal>
+#include <stdexcept>
+#include <string>
+
+#include "harness/contract.hpp"
+
+namespace test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::MessageMatches;
+
+/// Runs `action` in a child process, requires that it aborts, and returns what it printed.
+std::string abort_message(const std::function<void()> &action) {
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  const pid_t child = fork();
+  REQUIRE(child >= 0);
+  if (child == 0) {
+    dup2(ends[1], STDERR_FILENO);
+    std::signal(SIGABRT, _exit);  // No report from Catch2, and no core file.
+    try {
+      action();
+    } catch (...) {
+      _exit(1);
+    }
+    _exit(0);
+  }
+  close(ends[1]);
+  std::string message;
+  char chunk[1024];
+  for (ssize_t size = 0; (size = read(ends[0], chunk, sizeof chunk)) > 0;) {
+    message.append(chunk, size);
+  }
+  close(ends[0]);
+  int exit_status = 0;
+  waitpid(child, &exit_status, 0);
+  REQUIRE(WEXITSTATUS(exit_status) == SIGABRT);
+  return message;
+}
+
+using Expectation = std::function<void(const Call &, const std::function<void()> &make_call)>;
+
+void for_each_wrong_call(const Expectation &expect) {
+  const Contract &contract = each_contract();
+  const Precision precision = each_precision();
+  for (const Arguments &arguments : contract.wrong_calls) {
+    for_each_call(*contract.routine, precision, arguments, [&](const Call &call) {
+      // Views cannot be null, and a missing one reaches the batch call as an empty one.
+      if (call.way.form == Form::batch && !arguments.a.present) return;
+      expect(call, [&] { call({{"wrong call", arguments}}); });
+    });
+  }
+}
+
+bool throws(Form form) { return form == Form::host || form == Form::batch; }
+
+TEST_CASE("A wrong host or batch call throws, naming the routine, before it writes", "[errors]") {
+  for_each_wrong_call([](const Call &call, const auto &make_call) {
+    if (!throws(call.way.form)) return;
+    const std::string name =
+        call.way.form == Form::batch ? call.routine.batch_name : call.routine.name + ": ";
+    REQUIRE_THROWS_MATCHES(make_call(), std::invalid_argument,
+                           MessageMatches(ContainsSubstring(name)));
+  });
+}
+
+// Hidden, because it needs a CPU backend and OMP_NUM_THREADS=1: a thread pool does not survive
+// fork.
+TEST_CASE("A wrong in-kernel call aborts, naming the routine", "[.aborts]") {
+  for_each_wrong_call([](const Call &call, const auto &make_call) {
+    if (throws(call.way.form) || &call.way != &call.caller.ways.front()) return;
+    REQUIRE_THAT(abort_message(make_call), ContainsSubstring(call.routine.name + ": "));
+  });
+}
+
+}  // namespace
+}  // namespace test

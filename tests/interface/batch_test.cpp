@@ -1,0 +1,126 @@
+// The spellings and side effects of batch calls. Their results are judged in common/.
+
+#include <Kokkos_Core.hpp>
+#include <batched_linalg/batch.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_exception.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace test {
+namespace {
+
+namespace batch = batched_linalg::batch;
+namespace tools = Kokkos::Tools::Experimental;
+using Exec = Kokkos::DefaultExecutionSpace;
+using Matrices = Kokkos::View<double ***>;
+
+constexpr int batch_count = 5;
+
+/// The same on every call, and of full rank.
+Matrices matrices(int rows, int cols, int count = batch_count) {
+  const Matrices device("matrices", count, rows, cols);
+  const auto host = Kokkos::create_mirror_view(device);
+  for (int b = 0; b < count; ++b) {
+    for (int r = 0; r < rows; ++r) {
+      for (int c = 0; c < cols; ++c) host(b, r, c) = (r == c ? 2 : 0) + 1.0 / (1 + b + r + 2 * c);
+    }
+  }
+  Kokkos::deep_copy(device, host);
+  return device;
+}
+
+/// The entries of `argument` after `call` has been given it.
+std::vector<double> after(const Matrices &argument, const auto &call) {
+  call(argument);
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), argument);
+  return {host.data(), host.data() + host.size()};
+}
+
+auto only_column(const Matrices &b) { return Kokkos::subview(b, Kokkos::ALL, Kokkos::ALL, 0); }
+
+TEST_CASE("A batch call may leave out Q and the status", "[batch]") {
+  const Kokkos::View<int *> status("status", batch_count);
+  const auto r = after(matrices(4, 3), [&](auto a) { batch::qr(Exec(), a, nullptr, status); });
+  CHECK(after(matrices(4, 3), [](auto a) { batch::qr(Exec(), a, nullptr); }) == r);
+  CHECK(after(matrices(4, 3), [](auto a) { batch::qr(Exec(), a); }) == r);
+
+  const auto l = after(matrices(3, 4), [&](auto a) { batch::lq(Exec(), a, nullptr, status); });
+  CHECK(after(matrices(3, 4), [](auto a) { batch::lq(Exec(), a); }) == l);
+}
+
+TEST_CASE("One right-hand side may be a rank-2 View, and inputs may be const", "[batch]") {
+  const auto check = [](const auto &call) {
+    CHECK(after(matrices(4, 1), [&](auto b) { call(only_column(b)); }) ==
+          after(matrices(4, 1), call));
+  };
+  const Kokkos::View<double **> taus("taus", batch_count, 3);
+  const Matrices factors = matrices(4, 3);
+  batch::householder_qr(Exec(), factors, taus);
+  const Matrices::const_type const_factors = factors;
+  const Kokkos::View<const double **> const_taus = taus;
+
+  check([](auto b) { batch::qr_solve(Exec(), matrices(4, 3), b); });
+  check([&](auto b) { batch::triangular_solve(Exec(), const_factors, b); });
+  check([&](auto b) { batch::apply_q(Exec(), const_factors, const_taus, b); });
+  check([&](auto b) { batch::apply_q_transpose(Exec(), const_factors, const_taus, b); });
+}
+
+TEST_CASE("The Views of a batch call must agree in count and length", "[batch][errors]") {
+  const auto check_throws = [](const char *name, const auto &call) {
+    CHECK_THROWS_MATCHES(call(), std::invalid_argument,
+                         Catch::Matchers::MessageMatches(Catch::Matchers::ContainsSubstring(name)));
+  };
+  const Matrices a = matrices(4, 3);
+  const Kokkos::View<int *> short_status("status", batch_count - 1);
+  const Kokkos::View<double **> short_taus("taus", batch_count, 2);
+  check_throws("batch::qr", [&] { batch::qr(Exec(), a, matrices(4, 3, batch_count - 1)); });
+  check_throws("batch::qr", [&] { batch::qr(Exec(), a, nullptr, short_status); });
+  check_throws("batch::qr_solve",
+               [&] { batch::qr_solve(Exec(), a, matrices(4, 1, batch_count + 1)); });
+  check_throws("batch::householder_qr", [&] { batch::householder_qr(Exec(), a, short_taus); });
+}
+
+TEST_CASE("Batch calls label their launches and do not fence", "[batch]") {
+  static std::vector<std::string> events;
+  const auto record = [](const char *name, std::uint32_t, std::uint64_t *) {
+    events.emplace_back(name);
+  };
+  for (const int n : {3, 12, 40}) {
+    const Matrices a = matrices(n, n);
+    const Matrices b = matrices(n, n);
+    const auto calls = [&] {
+      batch::qr(Exec(), a, b);
+      batch::qr_solve(Exec(), a, b);
+    };
+
+    events.clear();
+    tools::set_begin_parallel_for_callback(record);
+    calls();
+    tools::set_begin_parallel_for_callback(nullptr);
+    CHECK(events.size() >= 2);
+    for (const std::string &label : events) {
+      CHECK_THAT(label, Catch::Matchers::StartsWith("batched_linalg::"));
+    }
+
+    // The calls above have made Kokkos grow its own scratch memory, which does fence.
+    events.clear();
+    tools::set_begin_fence_callback(record);
+    calls();
+    tools::set_begin_fence_callback(nullptr);
+    CHECK(events == std::vector<std::string>{});
+  }
+}
+
+TEST_CASE("The SIMD width follows the architecture that Kokkos is told of", "[batch]") {
+#if defined(KOKKOS_ARCH_AVX2) || defined(KOKKOS_ARCH_AVX512XEON) || defined(KOKKOS_ARCH_ARM_NEON)
+  STATIC_REQUIRE(batched_linalg::simd_width<double> > 1);
+#endif
+  STATIC_REQUIRE(batched_linalg::simd_width<float> >= batched_linalg::simd_width<double>);
+}
+
+}  // namespace
+}  // namespace test
