@@ -1,0 +1,40 @@
+// Relative errors of results. Each is near the unit roundoff for a right result, and NaN for a NaN.
+#pragma once
+
+#include <cmath>
+
+#include "harness/matrix.hpp"
+
+namespace bench {
+
+/// The larger error. Unlike std::max, it never drops a NaN.
+inline double worse(double a, double b) { return std::isnan(a) || a > b ? a : b; }
+
+inline double distance(const Matrix &expected, const Matrix &actual) {
+  return norm(expected - actual) / norm(expected);
+}
+
+/// The largest entry of QᵀQ − I.
+inline double orthogonality_error(const Matrix &q) {
+  double error = 0;
+  const Matrix defect = transpose(q) * q - identity(q.cols, q.cols);
+  for (const double entry : defect.entries) error = worse(error, std::abs(entry));
+  return error;
+}
+
+/// R without the reflectors that some routines leave below it.
+inline Matrix r_factor(const Matrix &factored) {
+  return upper_triangle(top_rows(factored, factored.cols));
+}
+
+inline double qr_error(const Matrix &a, const Matrix &q, const Matrix &factored) {
+  return worse(distance(a, q * r_factor(factored)), orthogonality_error(q));
+}
+
+/// The backward error in the normal equations, for the X in the first rows of `solved`.
+inline double least_squares_error(const Matrix &a, const Matrix &b, const Matrix &solved) {
+  const Matrix x = top_rows(solved, a.cols);
+  return norm(transpose(a) * (b - a * x)) / (norm(a) * (norm(a) * norm(x) + norm(b)));
+}
+
+}  // namespace bench
