@@ -2,6 +2,7 @@
 // unpacking are timed, as they are in our batch calls.
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <string>
 #include <type_traits>
 
@@ -22,6 +23,10 @@ class Compact {
 
   /// Matrices in a pack.
   int width() const { return (16 << (format_ - sse_format)) / static_cast<int>(sizeof(Real)); }
+
+  std::size_t pack_size(const Batch<Real> &a) const {
+    return static_cast<std::size_t>(width()) * a.rows * a.cols;
+  }
 
   /// As many whole packs as stay in the first-level cache, to spread the cost of each call.
   int group_size(const Batch<Real> &a) const {
@@ -107,25 +112,39 @@ Launch factor(const Batches<Real> &batches) {
                               });
 }
 
-/// There is no compact ormqr, but the QR of [A B] leaves the first rows of QᵀB beside R. Only
-/// within one pack are the two also matrices of their own, so the groups are single packs.
+/// Copies `length` scalars of each pack, between arrays whose packs differ in size.
+void copy_packs(int packs, std::size_t length, const Real *from, std::size_t from_size, Real *to,
+                std::size_t to_size) {
+  for (int p = 0; p < packs; ++p) std::copy_n(from + p * from_size, length, to + p * to_size);
+}
+
+/// There is no compact ormqr, but the QR of [A B] leaves the first rows of QᵀB beside R.
 Launch least_squares(const Batches<Real> &batches) {
   const Compact mkl;
   const Batch<Real> a = batches[0];
   const Batch<Real> rhs = batches[1];
   const int cols = a.cols + rhs.cols;
-  const int column = mkl.width() * a.rows;
-  const int vectors = mkl.width() * cols;
-  return for_each_group<Real>(a.count, mkl.width(), column * cols + 2 * vectors,
-                              [=](int first, int count, Real *packed_a) {
-                                Real *const packed_rhs = packed_a + column * a.cols;
-                                Real *const taus = packed_a + column * cols;
-                                mkl.pack(a, first, count, packed_a);
-                                mkl.pack(rhs, first, count, packed_rhs);
-                                mkl.factor(a.rows, cols, count, packed_a, taus, taus + vectors);
-                                mkl.back_substitute(a, rhs.cols, count, packed_a, packed_rhs);
-                                mkl.unpack(rhs, first, count, packed_rhs);
-                              });
+  const int group = mkl.group_size(a);
+  const int packs = group / mkl.width();
+  const std::size_t a_size = mkl.pack_size(a);
+  const std::size_t rhs_size = mkl.pack_size(rhs);
+  const std::size_t joined_size = a_size + rhs_size;
+  const std::size_t vectors = static_cast<std::size_t>(group) * cols;
+  const auto solve = [=](int first, int count, Real *packed_a) {
+    Real *const packed_rhs = packed_a + packs * a_size;
+    Real *const joined = packed_rhs + packs * rhs_size;
+    Real *const taus = joined + packs * joined_size;
+    mkl.pack(a, first, count, packed_a);
+    mkl.pack(rhs, first, count, packed_rhs);
+    copy_packs(packs, a_size, packed_a, a_size, joined, joined_size);
+    copy_packs(packs, rhs_size, packed_rhs, rhs_size, joined + a_size, joined_size);
+    mkl.factor(a.rows, cols, count, joined, taus, taus + vectors);
+    copy_packs(packs, a_size, joined, joined_size, packed_a, a_size);
+    copy_packs(packs, rhs_size, joined + a_size, joined_size, packed_rhs, rhs_size);
+    mkl.back_substitute(a, rhs.cols, count, packed_a, packed_rhs);
+    mkl.unpack(rhs, first, count, packed_rhs);
+  };
+  return for_each_group<Real>(a.count, group, 2 * (packs * joined_size + vectors), solve);
 }
 
 Launch triangular_solve(const Batches<Real> &batches) {
@@ -133,10 +152,10 @@ Launch triangular_solve(const Batches<Real> &batches) {
   const Batch<Real> r = batches[0];
   const Batch<Real> rhs = batches[1];
   const int group = mkl.group_size(r);
-  const int column = group * r.rows;
-  return for_each_group<Real>(r.count, group, column * (r.cols + rhs.cols),
+  const int packs = group / mkl.width();
+  return for_each_group<Real>(r.count, group, packs * (mkl.pack_size(r) + mkl.pack_size(rhs)),
                               [=](int first, int count, Real *packed_r) {
-                                Real *const packed_rhs = packed_r + column * r.cols;
+                                Real *const packed_rhs = packed_r + packs * mkl.pack_size(r);
                                 mkl.pack(r, first, count, packed_r);
                                 mkl.pack(rhs, first, count, packed_rhs);
                                 mkl.back_substitute(r, rhs.cols, count, packed_r, packed_rhs);
