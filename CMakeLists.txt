@@ -12,6 +12,7 @@ option(BATCHED_LINALG_NATIVE "Tune the tests, examples and benchmark for this CP
 set(BATCHED_LINALG_CASES_DIR "" CACHE PATH "Folder of reference matrices for the tests")
 set(BATCHED_LINALG_BACKEND "" CACHE STRING "Backend that the installed Kokkos must have: CUDA, HIP")
 
+set(CMAKE_CXX_EXTENSIONS OFF) # Kokkos with CUDA warns otherwise.
 include(cmake/Dependencies.cmake)
 include(GNUInstallDirs)
 

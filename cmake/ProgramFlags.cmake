@@ -1,6 +1,5 @@
 # Flags for the tests, examples and benchmark. None of them reaches a user of the library target.
 
-set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wshadow)
 
 if(BATCHED_LINALG_NATIVE)

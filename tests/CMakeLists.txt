@@ -52,13 +52,16 @@ add_test_group(factorizations adapters/qr_decomposition.cpp adapters/qr_solve.cp
 add_test_group(interface adapters/parthenon.cpp adapters/device.cpp main.cpp
   interface/matrix_utils_test.cpp interface/status_test.cpp interface/workspace_test.cpp)
 
+# Judging takes most of the time, on one thread, so suites overlap well if idle threads sleep.
 function(add_suite name threads filter)
   add_test(NAME ${name} COMMAND batched_linalg_tests ${filter})
   set(environment OMP_NUM_THREADS=${threads} OMP_PROC_BIND=false OMP_WAIT_POLICY=passive
     BATCHED_LINALG_CASES_DIR=${BATCHED_LINALG_CASES_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" PROCESSORS ${threads})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endfunction()
-add_suite(suite 2 "~[.]")
+add_suite(suite.shapes 2 "[shapes]")
+add_suite(suite.faults 2 "[faults]")
+add_suite(suite.others 2 "~[shapes]~[faults]~[.]")
 add_suite(suite.teams_of_three 3 "[races]")
 
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)

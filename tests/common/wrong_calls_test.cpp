@@ -5,6 +5,7 @@
 #include <catch2/matchers/catch_matchers_exception.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <csignal>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 
@@ -20,6 +21,7 @@ using Catch::Matchers::MessageMatches;
 std::string abort_message(const std::function<void()> &action) {
   int ends[2];
   REQUIRE(pipe(ends) == 0);
+  std::fflush(stdout);  // Or the child prints what is buffered again.
   const pid_t child = fork();
   REQUIRE(child >= 0);
   if (child == 0) {
