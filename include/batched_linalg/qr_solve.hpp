@@ -26,8 +26,8 @@ struct QRSolveRoutine : RoutineBase<QRSolveRoutine> {
 
   template <class Mapping, class MatrixA, class MatrixB>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixA &A, const MatrixB &B) {
-    auto a = mapping.open(A);
     auto b = mapping.open_right_hand_sides(B);
+    auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
 
     auto pivot_limits = mapping.per_column(a);
@@ -49,7 +49,7 @@ struct QRSolveRoutine : RoutineBase<QRSolveRoutine> {
     const auto bad_input = unscale_triangle(a, a_scaling) || b_scaling.non_finite;
     const auto failed = has_non_finite(b) || singular || bad_input;
     poison(b, failed);
-    mapping.store(a, A);
+    mapping.store(a, A.leading_rows(A.cols));
     mapping.store(b, B);
     return status_if<T>(singular && !bad_input, status::singular,
                         status_if<T>(failed, status::non_finite));

@@ -53,8 +53,7 @@ class StagingMapping : public InPlaceMapping<T, LaneGroup> {
     if (from.data == to.data) return;
     const auto home = Base::open(m);
     home.sync();
-    home.each_column(
-        0, [&](Column j) { home.each_row(j, [&](int i) { to(i, j.index) = from(i, j.index); }); });
+    each_entry(home, [&](int i, Column j) { to(i, j.index) = from(i, j.index); });
     home.sync();
   }
 

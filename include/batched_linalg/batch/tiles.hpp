@@ -11,8 +11,8 @@ namespace batched_linalg::detail {
 
 /// The mapping of a team that holds several matrices, each in P × L lanes of R × C slots.
 ///
-/// Memory is read in sectors of 32 bytes. If the batch index runs fastest and a warp holds too few
-/// matrices to fill one, each lane moves the entries of another, chosen so that neighbours touch
+/// If the batch index runs fastest and a warp holds only a few matrices, its accesses would be
+/// scattered. Then each lane moves the entries of another, chosen so that neighbours touch
 /// neighbouring matrices, and the two trade them through scratch.
 template <Real T, int P, int L, int R, int C>
 class TileMapping {
@@ -23,13 +23,14 @@ class TileMapping {
 
  private:
   static constexpr int scratch_stride = lanes + max(1, 16 / matrices);  // avoids bank conflicts
-  static constexpr bool may_trade = warp_size / lanes * sizeof(T) < 32;
+  static constexpr bool may_trade = lanes > 4 && R *C > 16;
 
  public:
   static constexpr int scratch_size = may_trade ? R * matrices * scratch_stride : 0;
 
-  BATCHED_LINALG_INLINE static bool trades(const BatchOperand<T> &m) {
-    return may_trade && m.batch_stride == 1;
+  /// Right-hand sides are too few to be worth the barriers.
+  BATCHED_LINALG_INLINE static bool trades(const BatchOperand<T> &m, int slots) {
+    return may_trade && slots > 1 && m.batch_stride == 1;
   }
 
   /// The team has present matrices; the lanes of the others compute on a copy and store nothing.
@@ -44,22 +45,23 @@ class TileMapping {
   template <int Slots = C>
   BATCHED_LINALG_INLINE auto open(const BatchOperand<T> &m) const {
     auto a = create<Slots>(m);
-    const Seat seat = trades(m) ? mover() : owner();
-    const auto at = m[min(seat.matrix, present_ - 1)].at;
-    a.each_slot(seat.lane, at, [](T &slot, const T &entry) { slot = entry; });
-    if (trades(m)) trade(a.slots, mover(), owner());
+    const Seat seat = trades(m, Slots) ? mover() : owner();
+    each_slot(a.slots, m[min(seat.matrix, present_ - 1)], seat.lane,
+              [](T &slot, const T &entry) { slot = entry; });
+    if (trades(m, Slots)) trade(a.slots, mover(), owner());
     return a;
   }
   BATCHED_LINALG_INLINE auto open_right_hand_sides(const BatchOperand<T> &m) const {
     return open<1>(m);
   }
 
-  template <Distributed A>
-  BATCHED_LINALG_INLINE void store(A a, const BatchOperand<T> &m) const {
-    if (trades(m)) trade(a.slots, owner(), mover());
-    const Seat seat = trades(m) ? mover() : owner();
+  template <int Slots>
+  BATCHED_LINALG_INLINE void store(InRegisters<T, P, L, R, Slots> a,
+                                   const BatchOperand<T> &m) const {
+    if (trades(m, Slots)) trade(a.slots, owner(), mover());
+    const Seat seat = trades(m, Slots) ? mover() : owner();
     if (seat.matrix >= present_) return;
-    a.each_slot(seat.lane, m[seat.matrix].at, [](const T &slot, T &entry) { entry = slot; });
+    each_slot(a.slots, m[seat.matrix], seat.lane, [](const T &slot, T &entry) { entry = slot; });
   }
 
   template <Distributed A>
@@ -77,6 +79,22 @@ class TileMapping {
  private:
   BATCHED_LINALG_INLINE Seat mover() const {
     return {static_cast<int>(rank_ % matrices), static_cast<int>(rank_ / matrices)};
+  }
+
+  /// Calls f(slot, entry) on each entry of m that the given lane holds.
+  template <int Slots>
+  BATCHED_LINALG_INLINE static void each_slot(T (&slots)[R][Slots], const BatchOperand<T> &m,
+                                              unsigned lane, const auto &f) {
+    const int i = lane / L, j = lane % L;
+    T *row = &m.at(i, j);
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < R; ++r, row += P * m.at.row_stride) {
+      T *entry = row;
+      BATCHED_LINALG_UNROLL
+      for (int c = 0; c < Slots; ++c, entry += L * m.at.col_stride) {
+        if (r * P < m.rows - i && c * L < m.cols - j) f(slots[r][c], *entry);
+      }
+    }
   }
 
   template <int Slots>
@@ -121,7 +139,7 @@ struct TileKernel {
     for (int position = 0; const auto &operand : job.operands) {
       const int slots = position++ == Job::Algorithm::right_hand_sides ? 1 : C;
       if (operand.rows > P * R || operand.cols > L * slots) return false;
-      trades = trades || Mapping::trades(operand);
+      trades = trades || Mapping::trades(operand, slots);
     }
     Policy policy(exec, static_cast<int>(divide_up(job.count, Mapping::matrices)),
                   tuning::team_lanes);

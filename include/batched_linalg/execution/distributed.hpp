@@ -26,7 +26,7 @@ struct ColumnGroup {
 /// ------------------------------|------------------------------------------------------------
 /// each_step(count, f)           | k = 0 .. count-1, in every worker; each_step_back reverses it
 /// each_column(first, f)         | every Column of the caller's from first on
-/// each_column_group(first, f)   | the same columns, in a form that only add_projection takes
+
 /// each_row(j, f), sum(j, f)     | the caller's rows i of j; one i may stand for several rows
 ///
 /// On an owned column j          | Meaning
@@ -35,13 +35,14 @@ struct ColumnGroup {
 /// entry(k, j), set_entry(k,j,x) | the entry in row k, the same value in all owners of j
 /// diagonal(j)                   | likewise the entry in row j
 /// add_multiple(v, s, j)         | a_j += s v
-/// add_projection(v, s, j)       | a_j += s (v . a_j) v
+/// add_projections(v, s, first)  | a_j += s() (v . a_j) v, for every column j from first on
 ///
 /// Shared by all workers         | Meaning
 /// ------------------------------|------------------------------------------------------------
-/// below(i, k), above(i, k)      | a vector v: column k from row i down, or up, and zero elsewhere.
-///                               | v.head is its entry i, which v.set_head(x) replaces in v only
-/// squared_norm(v), shared(i, k) | v . v, and one entry
+/// below(i, k), above(i, k)      | a vector v: column k below or above row i, and zero elsewhere.
+///                               | v.head is entry i, which counts once v.set_head(x) has set it
+/// squared_tail_norm(v)          | v . v without the head, until set_head
+/// shared(i, k)                  | one entry
 /// column(k)                     | column k, active in one set of owners
 /// any(mask), anywhere(mask)     | whether it holds in a worker of this matrix; and whether it
 ///                               | holds for any matrix that runs in lock-step, as a plain bool
@@ -61,6 +62,12 @@ concept Distributed = requires(A &a) {
 
 template <Distributed A>
 using NumberOf = typename A::value_type;
+
+/// Calls f(i, j) on each of the caller's entries.
+template <Distributed A>
+BATCHED_LINALG_INLINE void each_entry(const A &a, const auto &f) {
+  a.each_column(0, [&](auto j) { a.each_row(j, [&](auto i) { f(i, j); }); });
+}
 
 /// One value for each column, in a workspace.
 template <class T>

@@ -43,14 +43,6 @@ class InMemory : public RolledSteps {
     }
   }
 
-  BATCHED_LINALG_INLINE void each_column_group(int first, const auto &f) const {
-    if constexpr (GroupSize > 1) {
-      each_group_of<GroupSize>(first, cols_, f);
-    } else {
-      each_column(first, f);
-    }
-  }
-
   BATCHED_LINALG_INLINE void each_row(Column j, const auto &f) const {
     each_owned_row(0, rows_, j.active, f);
   }
@@ -80,23 +72,17 @@ class InMemory : public RolledSteps {
 
   template <class V>
   BATCHED_LINALG_INLINE void add_projection(const V &v, const T &factor, Column j) const {
-    add_projection(v, factor, ColumnGroup<1>{j.index, j.active});
+    project(v, factor, ColumnGroup<1>{j.index, j.active});
   }
 
-  template <class V, int Count>
-  BATCHED_LINALG_INLINE void add_projection(const V &v, const T &factor,
-                                            ColumnGroup<Count> j) const {
-    T w[Count];
-    const auto accumulate = [&](int i, const T &x) {
-      BATCHED_LINALG_UNROLL
-      for (int c = 0; c < Count; ++c) w[c] += x * shared(i, j.index + c);
-    };
-    BATCHED_LINALG_UNROLL
-    for (T &x : w) x = 0;
-    each_entry_of(v, j.active, accumulate);
-    BATCHED_LINALG_UNROLL
-    for (T &x : w) x = factor * grid_.column_total(x);
-    add_multiples(v, w, j);
+  template <class V>
+  BATCHED_LINALG_INLINE void add_projections(const V &v, const auto &make_factor, int first) const {
+    const T factor = make_factor();
+    if constexpr (GroupSize > 1) {
+      each_group_of<GroupSize>(first, cols_, [&](auto group) { project(v, factor, group); });
+    } else {
+      each_column(first, [&](Column j) { add_projection(v, factor, j); });
+    }
   }
 
   BATCHED_LINALG_INLINE MemoryVector<Access> below(int i, int k) const {
@@ -107,9 +93,9 @@ class InMemory : public RolledSteps {
   }
 
   template <class V>
-  BATCHED_LINALG_INLINE T squared_norm(const V &v) const {
+  BATCHED_LINALG_INLINE T squared_tail_norm(const V &v) const {
     T total = 0;
-    each_entry_of(v, true, [&](int, const T &x) { total += x * x; });
+    each_owned_row(v.first, v.last, true, [&](int i) { total += square(v[i]); });
     return grid_.column_total(total);
   }
 
@@ -146,6 +132,20 @@ class InMemory : public RolledSteps {
   BATCHED_LINALG_INLINE void each_entry_of(const V &v, bool active, const auto &f) const {
     each_owned_row(v.first, v.last, active, [&](int i) { f(i, v[i]); });
     if (active && owns_row(v.head_row)) f(v.head_row, v.head);
+  }
+
+  template <class V, int Count>
+  BATCHED_LINALG_INLINE void project(const V &v, const T &factor, ColumnGroup<Count> j) const {
+    T w[Count];
+    BATCHED_LINALG_UNROLL
+    for (T &x : w) x = 0;
+    each_entry_of(v, j.active, [&](int i, const T &x) {
+      BATCHED_LINALG_UNROLL
+      for (int c = 0; c < Count; ++c) w[c] += x * shared(i, j.index + c);
+    });
+    BATCHED_LINALG_UNROLL
+    for (T &x : w) x = factor * grid_.column_total(x);
+    add_multiples(v, w, j);
   }
 
   template <class V, int Count>

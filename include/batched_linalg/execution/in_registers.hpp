@@ -47,7 +47,8 @@ struct TileVector {
 
   BATCHED_LINALG_INLINE void set_head(const T &x) {
     head = x;
-    if (holds_head) at[head_slot] = x;
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < Slots; ++r) at[r] = r == head_slot && holds_head ? x : at[r];
   }
 };
 
@@ -79,18 +80,6 @@ class InRegisters {
   BATCHED_LINALG_INLINE int rows() const { return rows_; }
   BATCHED_LINALG_INLINE int cols() const { return cols_; }
 
-  /// Calls f(slot, at(i, j)) on each entry that the given lane holds, padding excepted.
-  BATCHED_LINALG_INLINE void each_slot(int lane, const auto &at, const auto &f) {
-    BATCHED_LINALG_UNROLL
-    for (int r = 0; r < R; ++r) {
-      BATCHED_LINALG_UNROLL
-      for (int c = 0; c < C; ++c) {
-        const int i = r * P + row_lane(lane), j = c * L + column_lane(lane);
-        if (i < rows_ && j < cols_) f(slots[r][c], at(i, j));
-      }
-    }
-  }
-
   BATCHED_LINALG_INLINE static void each_step(int count, const auto &f) {
     BATCHED_LINALG_UNROLL
     for (int first = 0; first < most_steps; first += block) {
@@ -119,20 +108,10 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE void each_column(auto first, const auto &f) const {
-    each_column_group(first, [&](TileColumn j) {
+    each_column_slot(first, [&](TileColumn j) {
       j.active = j.active && j.index < cols_;
       if (L > 1 || j.active) f(j);
     });
-  }
-
-  // Padding stays zero under add_projection, so it needs no test here.
-  BATCHED_LINALG_INLINE void each_column_group(auto first, const auto &f) const {
-    BATCHED_LINALG_UNROLL
-    for (int c = 0; c < C; ++c) {
-      const int j = c * L + column_lane(lane_);
-      const bool surely_active = c * L >= block_of(first) + block;
-      if (c * L + L > block_of(first)) f(TileColumn{{j, surely_active || j >= first}, c});
-    }
   }
 
   BATCHED_LINALG_INLINE void each_row(TileColumn j, const auto &f) const {
@@ -171,22 +150,29 @@ class InRegisters {
     each_slot_of(v, [&](int r) { slots[r][j.slot] += w * v.at[r]; });
   }
 
-  BATCHED_LINALG_INLINE void add_projection(const Vector &v, const T &factor, TileColumn j) {
-    T dot = 0;
-    each_slot_of(v, [&](int r) { dot += v.at[r] * slots[r][j.slot]; });
-    add_multiple(v, factor * column_total(dot), j);
+  // A GPU's division ends in a branch. Made here, it overlaps the dot products.
+  BATCHED_LINALG_INLINE void add_projections(const Vector &v, const auto &make_factor, auto first) {
+    T dots[C] = {};
+    each_column_slot(first, [&](TileColumn j) {
+      each_slot_of(v, [&](int r) { dots[j.slot] += v.at[r] * slots[r][j.slot]; });
+      dots[j.slot] = column_total(dots[j.slot]);
+    });
+    const T factor = make_factor();
+    each_column_slot(first, [&](TileColumn j) { add_multiple(v, factor * dots[j.slot], j); });
   }
 
   BATCHED_LINALG_INLINE Vector below(auto i, auto k) const {
-    return share(i, k, block_of(i) / P, R, row_lane(lane_) >= (i & (P - 1)));
+    return share(i, k, block_of(i) / P, R, row_lane(lane_) > (i & (P - 1)));
   }
   BATCHED_LINALG_INLINE Vector above(auto i, auto k) const {
-    return share(i, k, 0, block_of(i) / P + 1, row_lane(lane_) <= (i & (P - 1)));
+    return share(i, k, 0, block_of(i) / P + 1, row_lane(lane_) < (i & (P - 1)));
   }
 
-  BATCHED_LINALG_INLINE T squared_norm(const Vector &v) const {
+  BATCHED_LINALG_INLINE T squared_tail_norm(const Vector &v) const {
     T total = 0;
-    each_slot_of(v, [&](int r) { total += v.at[r] * v.at[r]; });
+    each_slot_of(v, [&](int r) {
+      if (P > 1 || r != v.head_slot) total += square(v.at[r]);
+    });
     return column_total(total);
   }
 
@@ -223,6 +209,16 @@ class InRegisters {
     return x;
   }
 
+  // Padding is included.
+  BATCHED_LINALG_INLINE void each_column_slot(auto first, const auto &f) const {
+    BATCHED_LINALG_UNROLL
+    for (int c = 0; c < C; ++c) {
+      const int j = c * L + column_lane(lane_);
+      const bool surely_active = c * L >= block_of(first) + block;
+      if (c * L + L > block_of(first)) f(TileColumn{{j, surely_active || j >= first}, c});
+    }
+  }
+
   BATCHED_LINALG_INLINE void each_row_slot(const auto &f) const {
     BATCHED_LINALG_UNROLL
     for (int r = 0; r < R; ++r) f(TileRow{r * P + row_lane(lane_), r});
@@ -240,10 +236,10 @@ class InRegisters {
     Vector v{{}, first, last, block_of(i) / P, owns_row(i), {}};
     each_slot_of(v, [&](int r) {
       const T x = slots[r][block_of(k) / L];
-      v.at[r] = L == 1 ? x : from_lane(x, row_lane(lane_), k);
+      const T y = L == 1 ? x : from_lane(x, row_lane(lane_), k);
+      if (r == v.head_slot) v.head = P == 1 ? y : shared(i, k);
+      v.at[r] = r != v.head_slot || inside ? y : T(0);
     });
-    v.head = P == 1 ? v.at[v.head_slot] : shared(i, k);
-    if (!inside) v.at[v.head_slot] = 0;
     return v;
   }
 
@@ -262,14 +258,16 @@ struct UnrolledMapping {
   template <class M>
   BATCHED_LINALG_INLINE static auto open(const M &m) {
     auto a = create(m);
-    a.each_slot(0, m.at, [](auto &slot, const auto &entry) { slot = entry; });
+    each_entry(a, [&](auto i, auto j) { a.set(i, j, m.at(i.index, j.index)); });
     return a;
   }
   BATCHED_LINALG_INLINE static auto open_right_hand_sides(const auto &m) { return open(m); }
 
   template <Distributed A, class M>
   BATCHED_LINALG_INLINE static void store(A &a, const M &m) {
-    a.each_slot(0, m.at, [](const auto &slot, auto &&entry) { entry = slot; });
+    each_entry(a, [&](auto i, auto j) {
+      if (i.index < m.rows) m.at(i.index, j.index) = a(i, j);
+    });
   }
 
   template <Distributed A>

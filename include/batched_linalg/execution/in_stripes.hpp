@@ -64,9 +64,6 @@ class InStripes : public RolledSteps {
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
     for (int j = first; j < cols_; ++j) f(Column{j});
   }
-  BATCHED_LINALG_INLINE void each_column_group(int first, const auto &f) const {
-    each_group_of<4>(first, cols_, f);
-  }
   BATCHED_LINALG_INLINE void each_row(Column /*j*/, const auto &f) const {
     for (int i = 0; i < rows_; i += P::width) f(Stripe<T>{i});
   }
@@ -97,30 +94,22 @@ class InStripes : public RolledSteps {
     add_multiples(v, factors, j.index);
   }
 
-  template <int Count>
-  BATCHED_LINALG_INLINE void add_projection(const Vector &v, T factor, ColumnGroup<Count> j) const {
-    P w[Count];
-    BATCHED_LINALG_UNROLL
-    for (P &x : w) x = 0;
-    v.each_stripe([&](int i, const P &x) {
-      BATCHED_LINALG_UNROLL
-      for (int c = 0; c < Count; ++c) w[c] += x * P::load(address(i, j.index + c));
-    });
-    BATCHED_LINALG_UNROLL
-    for (P &x : w) x = x.total() * factor;
-    add_multiples(v, w, j.index);
+  BATCHED_LINALG_INLINE void add_projections(const Vector &v, const auto &make_factor,
+                                             int first) const {
+    const P factor = make_factor();
+    each_group_of<4>(first, cols_, [&](auto group) { project(v, factor, group); });
   }
 
   BATCHED_LINALG_INLINE Vector below(int i, int k) const {
     const Stripe<T> edge{stripe_of(i)};
-    return share(i, k, edge.first + P::width, rows_, edge < i);
+    return share(i, k, edge.first + P::width, rows_, edge > i);
   }
   BATCHED_LINALG_INLINE Vector above(int i, int k) const {
     const Stripe<T> edge{stripe_of(i)};
-    return share(i, k, 0, edge.first, edge > i);
+    return share(i, k, 0, edge.first, edge < i);
   }
 
-  BATCHED_LINALG_INLINE T squared_norm(const Vector &v) const {
+  BATCHED_LINALG_INLINE T squared_tail_norm(const Vector &v) const {
     P total = 0;
     v.each_stripe([&](int, const P &x) { total += x * x; });
     return total.total()[0];
@@ -137,10 +126,24 @@ class InStripes : public RolledSteps {
   BATCHED_LINALG_INLINE T *address(int i, int j) const { return data_ + j * stride_ + i; }
 
   BATCHED_LINALG_INLINE Vector share(int i, int k, int first, int last,
-                                     const typename P::Mask &outside) const {
+                                     const typename P::Mask &inside) const {
     const Stripe<T> edge{stripe_of(i)};
-    const P kept = select(outside, P(0), (*this)(edge, column(k)));
+    const P kept = select(inside, (*this)(edge, column(k)), P(0));
     return {kept, edge == i, address(0, k), first, last, edge.first, shared(i, k)};
+  }
+
+  template <int Count>
+  BATCHED_LINALG_INLINE void project(const Vector &v, const P &factor, ColumnGroup<Count> j) const {
+    P w[Count];
+    BATCHED_LINALG_UNROLL
+    for (P &x : w) x = 0;
+    v.each_stripe([&](int i, const P &x) {
+      BATCHED_LINALG_UNROLL
+      for (int c = 0; c < Count; ++c) w[c] += x * P::load(address(i, j.index + c));
+    });
+    BATCHED_LINALG_UNROLL
+    for (P &x : w) x = x.total() * factor;
+    add_multiples(v, w, j.index);
   }
 
   template <int Count>

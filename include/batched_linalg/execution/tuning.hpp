@@ -34,13 +34,21 @@ template <Tiling... Each>
 struct Tilings {};
 
 /// A batch runs in the first of these that holds it, and otherwise in scratch or global memory.
-using HouseholderTilings = Tilings<Tiling{1, 4, 4, 1},    // 4 × 4
-                                   Tiling{1, 4, 8, 1},    // 8 × 4
-                                   Tiling{1, 4, 8, 2},    // 8 × 8
-                                   Tiling{2, 4, 8, 2},    // 16 × 8
-                                   Tiling{2, 4, 8, 4},    // 16 × 16
-                                   Tiling{4, 4, 8, 4},    // 32 × 16
-                                   Tiling{4, 8, 8, 4},    // 32 × 32
-                                   Tiling{4, 8, 16, 4}>;  // 64 × 32
+using HouseholderTilings = Tilings<Tiling{1, 2, 2, 1, 8},    // 2 × 2
+                                   Tiling{1, 4, 4, 1, 8},    // 4 × 4
+                                   Tiling{4, 1, 2, 3, 7},    // 8 × 3
+                                   Tiling{1, 4, 8, 1, 6},    // 8 × 4
+                                   Tiling{1, 4, 8, 2, 5},    // 8 × 8
+                                   Tiling{1, 4, 16, 2, 3},   // 16 × 8
+                                   Tiling{1, 4, 12, 3, 3},   // 12 × 12
+                                   Tiling{1, 8, 16, 2, 4},   // 16 × 16
+                                   Tiling{2, 4, 12, 3, 3},   // 24 × 12
+                                   Tiling{2, 4, 16, 4, 2},   // 32 × 16
+                                   Tiling{2, 8, 12, 3, 3},   // 24 × 24
+                                   Tiling{2, 8, 16, 4, 2},   // 32 × 32
+                                   Tiling{8, 4, 12, 2, 3},   // 96 × 8
+                                   Tiling{8, 4, 6, 6, 3},    // 48 × 24
+                                   Tiling{8, 4, 8, 8, 2},    // 64 × 32
+                                   Tiling{8, 4, 16, 4, 2}>;  // 128 × 16
 
 }  // namespace batched_linalg::detail::tuning

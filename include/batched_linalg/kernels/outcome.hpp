@@ -26,11 +26,8 @@ BATCHED_LINALG_INLINE void poison(A &a, const MaskOf<NumberOf<A>> &failed) {
   using T = NumberOf<A>;
   if (!a.anywhere(failed)) return;
   a.sync();
-  a.each_column(0, [&](auto j) {
-    a.each_row(j, [&](auto i) {
-      using Entry = decltype(a(i, j));
-      a.set(i, j, select(failed, Entry(not_a_number<T>), a(i, j)));
-    });
+  each_entry(a, [&](auto i, auto j) {
+    a.set(i, j, select(failed, decltype(a(i, j))(not_a_number<T>), a(i, j)));
   });
 }
 
@@ -40,9 +37,8 @@ BATCHED_LINALG_INLINE void store_values(Mapping &mapping, const Values &values, 
                                         const Mask &failed) {
   auto row = mapping.create(out);
   using T = NumberOf<decltype(row)>;
-  row.each_column(0, [&](auto j) {
-    row.each_row(j, [&](auto i) { row.set(i, j, select(failed, T(not_a_number<T>), values[j])); });
-  });
+  each_entry(row,
+             [&](auto i, auto j) { row.set(i, j, select(failed, T(not_a_number<T>), values[j])); });
   mapping.store(row, out);
 }
 

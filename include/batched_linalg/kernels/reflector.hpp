@@ -6,15 +6,18 @@
 
 namespace batched_linalg::detail {
 
-/// H = I + scale v vᵀ, which takes a vector x to beta e₁. v is x with its head replaced. It is not
-/// normalized, so the column can be shared as it is and the dot products need not await the root.
+/// H = I − v vᵀ / divisor, or the identity. v is not normalized, so a column can serve as it is.
 template <class T, class Vector>
 struct Reflector {
   Vector v;
-  T scale, beta;
+  T divisor;  ///< Half of v · v, and never zero.
+  MaskOf<T> identity;
+  T beta;  ///< What H leaves in the first entry of the vector that it was made from.
+
+  BATCHED_LINALG_INLINE T scale() const { return select(identity, T(0), T(-1) / divisor); }
 
   /// LAPACK's τ, for v divided by its head: 0 for the identity, and otherwise in [1, 2].
-  BATCHED_LINALG_INLINE T tau() const { return -(scale * v.head) * v.head; }
+  BATCHED_LINALG_INLINE T tau() const { return -(scale() * v.head) * v.head; }
 };
 
 /// The reflector that clears column k below row i. The matrix must be safely scaled; a negligible
@@ -23,19 +26,21 @@ template <Distributed A>
 BATCHED_LINALG_INLINE auto make_reflector(const A &a, auto i, auto k) {
   using T = NumberOf<A>;
   auto v = a.below(i, k);
-  const T first = v.head, norm2 = a.squared_norm(v), tiny = negligible_square<T>;
+  // The smallest normal number keeps a zero vector from making NaN, and changes no other result.
+  const T first = v.head, norm2 = a.squared_tail_norm(v) + (first * first + smallest_normal<T>);
+  const T norm = positive_sqrt(norm2);
   // beta takes the sign that makes the subtraction an addition.
-  const T minus_beta = copysign(positive_sqrt(max(norm2, tiny)), first);
+  const T minus_beta = copysign(norm, first);
   v.set_head(first + minus_beta);
-  const T scale = T(-1) / (minus_beta * v.head);
-  const auto skip = norm2 < tiny;
-  return Reflector<T, decltype(v)>{v, select(skip, T(0), scale), select(skip, first, -minus_beta)};
+  const auto identity = norm2 < T(negligible_square<T>);
+  return Reflector<T, decltype(v)>{v, abs(first) * norm + norm2, identity,
+                                   select(identity, first, -minus_beta)};
 }
 
 /// Applies a reflector to the columns from first on.
 template <class H, Distributed A>
 BATCHED_LINALG_INLINE void reflect_columns(const H &h, A &a, auto first) {
-  a.each_column_group(first, [&](auto j) { a.add_projection(h.v, h.scale, j); });
+  a.add_projections(h.v, [&] { return h.scale(); }, first);
 }
 
 /// The number of reflectors in a QR factorization. A last row needs none.
@@ -103,8 +108,9 @@ BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count) {
   using T = NumberOf<Q>;
   q.each_step_back(min(count, q.cols() - 1), [&](auto k) {
     auto v = q.below(k, k);
-    v.set_head(v.head - T(1));  // now -τ
-    const Reflector<T, decltype(v)> h{v, inverse_unless_identity(v.head, v.head), {}};
+    const T tau = T(1) - v.head;
+    v.set_head(v.head - T(1));
+    const Reflector<T, decltype(v)> h{v, max(tau, T(0.5)), tau == T(0), {}};
     reflect_columns(h, q, k + 1);
     q.sync();
   });
@@ -113,9 +119,8 @@ BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count) {
 /// Sets the entries below the diagonal to zero.
 template <Distributed A>
 BATCHED_LINALG_INLINE void clear_below_diagonal(A &a) {
-  a.each_column(0, [&](auto j) {
-    a.each_row(j, [&](auto i) { a.set(i, j, select(i > j.index, decltype(a(i, j))(0), a(i, j))); });
-  });
+  each_entry(
+      a, [&](auto i, auto j) { a.set(i, j, select(i > j.index, decltype(a(i, j))(0), a(i, j))); });
 }
 
 }  // namespace batched_linalg::detail

@@ -8,12 +8,12 @@ namespace batched_linalg::detail {
 
 /// A squared norm is safe between this and its reciprocal.
 template <class T>
-inline constexpr ScalarOf<T> largest_safe_square = by_precision<T>(0x1p60F, 0x1p500);
+inline constexpr ScalarOf<T> largest_safe_square = by_precision<T>(0x1p50F, 0x1p500);
 
-/// A squared norm below this is less than a rounding error beside any safe one, and still far
-/// enough from underflow to divide by.
+/// A squared norm below this belongs to less than a rounding error in any safe column. Beside one
+/// above it, the smallest normal number is a rounding error.
 template <class T>
-inline constexpr ScalarOf<T> negligible_square = by_precision<T>(0x1p-116F, 0x1p-960);
+inline constexpr ScalarOf<T> negligible_square = by_precision<T>(0x1p-100F, 0x1p-960);
 
 template <class T>
 BATCHED_LINALG_INLINE MaskOf<T> is_safe_square(const T &x) {

@@ -19,8 +19,10 @@ BATCHED_LINALG_INLINE void back_substitute(const R &r, B &b, auto j, const auto 
   using T = NumberOf<B>;
   r.each_step_back(r.cols(), [&](auto k) {
     const auto v = r.above(k, k);
-    inspect(k, v.head);
-    const T x = b.entry(k, j) / v.head;
+    const T pivot = v.head;
+    inspect(k, pivot);
+    // A GPU divides zero slowly, so idle lanes divide one.
+    const T entry = b.entry(k, j), x = (j.active ? entry : T(1)) / pivot;
     b.add_multiple(v, -x, j);
     b.set_entry(k, j, x);
   });
