@@ -49,7 +49,7 @@ Stencils random_stencils(int count) {
         for (int n = 0; n < neighbours; ++n) {
           Point neighbour = centre;
           for (int d = 0; d < dimensions; ++d) {
-            stencils.offsets(s, n, d) = random.drand(-radius, radius);
+            stencils.offsets(s, n, d) = radius * random.drand(-1.0, 1.0);
             neighbour[d] += stencils.offsets(s, n, d);
           }
           stencils.differences(s, n) = field(neighbour) - field(centre);
