@@ -39,7 +39,7 @@ class TestBed {
         problem_(problem),
         milliseconds_(milliseconds),
         distinct_(subject.operands(problem.shape), distinct_count(problem), Layout::columns) {
-    Random random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run times the same matrices
+    Random random;  // The default seed, so that every run times the same matrices
     distinct_.generate([&] { return make_operands(random); });
   }
 

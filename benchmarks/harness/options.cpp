@@ -94,7 +94,6 @@ std::vector<Shape> parse_shapes(const std::string &text) {
 
 void set_option(Options &options, const std::string &name, const std::string &value) {
   constexpr std::array<std::string_view, 2> levels{"0", "1"};
-  // NOLINTBEGIN(readability-braces-around-statements): this reads as a table
   // clang-format off
   if (name == "--routine") options.routines = split(value);
   else if (name == "--interface") options.interfaces = split(value);
@@ -113,7 +112,6 @@ void set_option(Options &options, const std::string &name, const std::string &va
   else if (name == "--csv") options.csv_path = value;
   else reject(name, "an option that --help lists");
   // clang-format on
-  // NOLINTEND(readability-braces-around-statements)
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <iostream>
 #include <string>
 #include <vector>
 
@@ -84,6 +85,11 @@ std::vector<PeerMeasurement> measure_peers(const TestBed<T> &bed, const Routine 
         contains(libraries, peer.library) && peer.accepts(shape)) {
       measured.push_back(
           {peer.library, peer.contender.name, peer.fixed_size, bed.measure_peer(peer.contender)});
+      // The table shows only a library's best method, and could hide this one.
+      if (!measured.back().measurement.correct) {
+        std::cerr << peer.library << ' ' << peer.contender.name << " is wrong at "
+                  << to_string(shape) << '\n';
+      }
     }
   }
   return measured;

@@ -29,6 +29,16 @@ concept HasFixedShapes = Signature<S> && requires { S::fixed_shapes; };
 template <class A>
 concept Algorithm = std::is_class_v<A>;
 
+/// A KernelCall or a HostCall.
+template <class C>
+concept AnyCall = Algorithm<typename C::algorithm>;
+
+template <class M>
+concept AnyMatrix = requires(M matrix) { matrix(0, 0); };
+
+template <class B>
+concept AnyBatch = requires(B batch) { batch.matrices(); };
+
 template <Signature S>
 inline constexpr std::size_t arity = decltype(S::operands({}))::size();
 
@@ -69,6 +79,8 @@ KOKKOS_FUNCTION constexpr std::size_t index_workspace([[maybe_unused]] Shape sha
 
 template <Algorithm A, std::copy_constructible Handle, std::floating_point T>
 struct KernelCall {
+  using algorithm = A;
+
   const Handle &handle;
   T *scratch;
   std::size_t *iscratch;
@@ -86,6 +98,8 @@ struct KernelCall {
 
 template <Algorithm A>
 struct HostCall {
+  using algorithm = A;
+
   void operator()(const auto &...arguments) const { A::execute(arguments...); }
 };
 

@@ -39,7 +39,7 @@ struct FixedKernel {
 
   /// Declares and loads operand K, goes on to the next one, and stores K on the way back.
   template <std::size_t K>
-  KOKKOS_FORCEINLINE_FUNCTION void stage(int b, auto &...locals) const {
+  KOKKOS_FORCEINLINE_FUNCTION void stage(int b, AnyMatrix auto &...locals) const {
     if constexpr (K == arity<S>) {
       solve(locals...);
     } else {
@@ -54,7 +54,7 @@ struct FixedKernel {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static void solve(auto &...matrices) {
+  KOKKOS_FORCEINLINE_FUNCTION static void solve(AnyMatrix auto &...matrices) {
     constexpr std::size_t scalars = scalar_workspace<A>({Rows, Cols});
     constexpr std::size_t indices = index_workspace<A>({Rows, Cols});
     Kokkos::Array<T, scalars> scratch;
@@ -67,14 +67,14 @@ struct FixedKernel {
 
   // Folds, because a loop that the compiler left rolled would push the matrix out of registers.
   template <int Width, int... I>
-  KOKKOS_FORCEINLINE_FUNCTION static void load(auto &matrix, const Batch<T> &batch,
+  KOKKOS_FORCEINLINE_FUNCTION static void load(AnyMatrix auto &matrix, const Batch<T> &batch,
                                                [[maybe_unused]] int b,
                                                std::integer_sequence<int, I...> /*entries*/) {
     ((matrix(I / Width, I % Width) = batch(b, I / Width, I % Width)), ...);
   }
 
   template <int Width, int... I>
-  KOKKOS_FORCEINLINE_FUNCTION static void store(auto &matrix, const Batch<T> &batch,
+  KOKKOS_FORCEINLINE_FUNCTION static void store(AnyMatrix auto &matrix, const Batch<T> &batch,
                                                 [[maybe_unused]] int b,
                                                 std::integer_sequence<int, I...> /*entries*/) {
     ((batch(b, I / Width, I % Width) = matrix(I / Width, I % Width)), ...);

@@ -75,7 +75,7 @@ struct TeamKernel {
   }
 
   KOKKOS_FUNCTION static void solve(const Member &member, T *scratch, std::size_t *iscratch,
-                                    auto... matrices) {
+                                    AnyMatrix auto... matrices) {
     if constexpr (Lanes) {
       auto lanes = batched_linalg::lanes_tm_t(member);
       S::execute(KernelCall<A, decltype(lanes), T>{lanes, scratch, iscratch}, matrices...);
@@ -85,7 +85,8 @@ struct TeamKernel {
   }
 
   /// Spreads a loop over the owners of a matrix, neighbouring indices to neighbouring lanes.
-  KOKKOS_FUNCTION static void spread(const Member &member, int count, const auto &body) {
+  KOKKOS_FUNCTION static void spread(const Member &member, int count,
+                                     const std::invocable<int> auto &body) {
     if constexpr (Lanes) {
       Kokkos::parallel_for(Kokkos::ThreadVectorRange(member, count), body);
     } else {

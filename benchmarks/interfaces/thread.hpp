@@ -42,7 +42,7 @@ class ThreadKernel {
  private:
   /// A row-major batch gets the wrapper that tells the library so at compile time.
   template <std::size_t... K>
-  KOKKOS_FUNCTION void solve(const auto &call, int b,
+  KOKKOS_FUNCTION void solve(AnyCall auto call, int b,
                              std::index_sequence<K...> /*operands*/) const {
     if ((batches_[K].is_row_major() && ...)) {
       S::execute(call, row_major(batches_[K], b)...);

@@ -21,8 +21,10 @@ void require_success(Status status) {
 }
 
 /// The single- or double-precision form of a routine.
-template <std::floating_point T>
-constexpr auto in_precision([[maybe_unused]] auto *for_float, [[maybe_unused]] auto *for_double) {
+template <std::floating_point T, class ForFloat, class ForDouble>
+  requires std::is_function_v<ForFloat> && std::is_function_v<ForDouble>
+constexpr auto in_precision([[maybe_unused]] ForFloat *for_float,
+                            [[maybe_unused]] ForDouble *for_double) {
   if constexpr (std::same_as<T, float>) {
     return for_float;
   } else {

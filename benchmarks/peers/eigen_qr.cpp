@@ -74,7 +74,7 @@ struct LeastSquares : Factor<T, Rows, Cols> {
   void operator()(const Batches<T> &batches, int b) {
     const auto &factored = this->qr.compute(eigen_map<Rows, Cols>(batches[0], b)).matrixQR();
     const Eigen::Index n = factored.cols();
-    with_rhs<Rows>(batches[1], b, [&](auto rhs) {
+    with_rhs<Rows>(batches[1], b, [&](auto &&rhs) {
       rhs.applyOnTheLeft(this->qr.householderQ().adjoint());
       factored.template topRows<Cols>(n).template triangularView<Eigen::Upper>().solveInPlace(
           rhs.template topRows<Cols>(n));
@@ -88,8 +88,9 @@ struct BackSubstitute {
 
   void operator()(const Batches<T> &batches, int b) const {
     const auto r = eigen_map<Rows, Cols>(batches[0], b);
-    with_rhs<Rows>(batches[1], b,
-                   [&](auto rhs) { r.template triangularView<Eigen::Upper>().solveInPlace(rhs); });
+    with_rhs<Rows>(batches[1], b, [&](auto &&rhs) {
+      r.template triangularView<Eigen::Upper>().solveInPlace(rhs);
+    });
   }
 };
 
@@ -100,7 +101,7 @@ struct ApplyQ {
   void operator()(const Batches<T> &batches, int b) const {
     const auto reflectors = eigen_map<Rows, Cols>(batches[0], b);
     const auto taus = eigen_map<Cols, 1>(batches[1], b);
-    with_rhs<Rows>(batches[2], b, [&](auto rhs) {
+    with_rhs<Rows>(batches[2], b, [&](auto &&rhs) {
       rhs.applyOnTheLeft(Eigen::householderSequence(reflectors, taus));
     });
   }

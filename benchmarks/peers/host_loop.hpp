@@ -13,7 +13,7 @@ namespace bench {
 /// Calls `solve(first, count, work)` for each group of up to `group` matrices. `work` holds
 /// `work_size` scalars, on cache lines of its own.
 template <std::floating_point T, std::invocable<int, int, T *> Solve>
-Launch for_each_group(int count, int group, std::size_t work_size, Solve solve) {
+Launch for_each_group(int count, int group, std::size_t work_size, const Solve &solve) {
   constexpr std::size_t line = 64 / sizeof(T);
   const Shares shares(count, group);
   const Kokkos::View<T **, Kokkos::LayoutRight, Exec> work("bench::work", shares.size(),
@@ -29,7 +29,7 @@ Launch for_each_group(int count, int group, std::size_t work_size, Solve solve) 
 
 /// Calls `solve(b, work)` for each matrix.
 template <std::floating_point T, std::invocable<int, T *> Solve>
-Launch for_each_matrix(int count, std::size_t work_size, Solve solve) {
+Launch for_each_matrix(int count, std::size_t work_size, const Solve &solve) {
   return for_each_group<T>(count, 1, work_size, [solve](int b, int, T *work) { solve(b, work); });
 }
 

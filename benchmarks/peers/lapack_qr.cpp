@@ -61,7 +61,8 @@ void back_substitute(FortranRoutine trtrs, const Batch<Real> &r, const Batch<Rea
 }
 
 /// Calls `solve(b, taus, work)` for each matrix.
-Launch with_taus(const Batches<Real> &batches, std::invocable<int, Real *, Real *> auto solve) {
+Launch with_taus(const Batches<Real> &batches,
+                 const std::invocable<int, Real *, Real *> auto &solve) {
   const Batch<Real> a = batches[0];
   return for_each_matrix<Real>(a.count, a.cols + work_size(a, batches.back().cols),
                                [=](int b, Real *work) { solve(b, work, work + a.cols); });

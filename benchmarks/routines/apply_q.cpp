@@ -9,10 +9,11 @@ struct ApplyQ {
     return Kokkos::Array{input(s.rows, s.cols), as_vector(input(s.cols, 1)),
                          updated(s.rows, s.rhs)};
   }
-  static void batch(auto qr, auto taus, auto b) {
+  static void batch(AnyBatch auto qr, AnyBatch auto taus, AnyBatch auto b) {
     bl::batch::apply_q(Exec(), qr.matrices(), taus.vectors(), b.matrices());
   }
-  KOKKOS_FORCEINLINE_FUNCTION static void execute(auto call, auto &&qr, auto &&taus, auto &&b) {
+  KOKKOS_FORCEINLINE_FUNCTION static void execute(AnyCall auto call, AnyMatrix auto &&qr,
+                                                  AnyMatrix auto &&taus, AnyMatrix auto &&b) {
     call(qr, &taus(0, 0), &b);
   }
 };

@@ -8,10 +8,11 @@ struct HouseholderQr {
   KOKKOS_FUNCTION static constexpr auto operands(Shape s) {
     return Kokkos::Array{updated(s.rows, s.cols), as_vector(output(s.cols, 1))};
   }
-  static void batch(auto a, auto taus) {
+  static void batch(AnyBatch auto a, AnyBatch auto taus) {
     bl::batch::householder_qr(Exec(), a.matrices(), taus.vectors());
   }
-  KOKKOS_FORCEINLINE_FUNCTION static void execute(auto call, auto &&a, auto &&taus) {
+  KOKKOS_FORCEINLINE_FUNCTION static void execute(AnyCall auto call, AnyMatrix auto &&a,
+                                                  AnyMatrix auto &&taus) {
     call(&a, &taus(0, 0));
   }
 };

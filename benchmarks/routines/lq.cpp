@@ -8,8 +8,13 @@ struct Lq {
   KOKKOS_FUNCTION static constexpr auto operands(Shape s) {
     return Kokkos::Array{updated(s.rows, s.cols), output(s.rows, s.cols)};
   }
-  static void batch(auto a, auto q) { bl::batch::lq(Exec(), a.matrices(), q.matrices()); }
-  KOKKOS_FORCEINLINE_FUNCTION static void execute(auto call, auto &&a, auto &&q) { call(&a, &q); }
+  static void batch(AnyBatch auto a, AnyBatch auto q) {
+    bl::batch::lq(Exec(), a.matrices(), q.matrices());
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static void execute(AnyCall auto call, AnyMatrix auto &&a,
+                                                  AnyMatrix auto &&q) {
+    call(&a, &q);
+  }
 };
 
 double error(const Matrices &in, const Matrices &out) {

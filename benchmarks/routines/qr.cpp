@@ -12,8 +12,13 @@ struct Qr {
   KOKKOS_FUNCTION static constexpr auto operands(Shape s) {
     return Kokkos::Array{updated(s.rows, s.cols), output(s.rows, s.cols)};
   }
-  static void batch(auto a, auto q) { bl::batch::qr(Exec(), a.matrices(), q.matrices()); }
-  KOKKOS_FORCEINLINE_FUNCTION static void execute(auto call, auto &&a, auto &&q) { call(&a, &q); }
+  static void batch(AnyBatch auto a, AnyBatch auto q) {
+    bl::batch::qr(Exec(), a.matrices(), q.matrices());
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static void execute(AnyCall auto call, AnyMatrix auto &&a,
+                                                  AnyMatrix auto &&q) {
+    call(&a, &q);
+  }
 };
 
 double error(const Matrices &in, const Matrices &out) { return qr_error(in[0], out[1], out[0]); }

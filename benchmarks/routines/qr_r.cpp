@@ -12,8 +12,10 @@ struct QrR {
   KOKKOS_FUNCTION static constexpr auto operands(Shape s) {
     return Kokkos::Array{updated(s.rows, s.cols)};
   }
-  static void batch(auto a) { bl::batch::qr(Exec(), a.matrices(), nullptr); }
-  KOKKOS_FORCEINLINE_FUNCTION static void execute(auto call, auto &&a) { call(&a); }
+  static void batch(AnyBatch auto a) { bl::batch::qr(Exec(), a.matrices(), nullptr); }
+  KOKKOS_FORCEINLINE_FUNCTION static void execute(AnyCall auto call, AnyMatrix auto &&a) {
+    call(&a);
+  }
 };
 
 double error(const Matrices &in, const Matrices &out) {

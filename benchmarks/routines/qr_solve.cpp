@@ -12,8 +12,13 @@ struct QrSolve {
   KOKKOS_FUNCTION static constexpr auto operands(Shape s) {
     return Kokkos::Array{factored(s.rows, s.cols), updated(s.rows, s.rhs)};
   }
-  static void batch(auto a, auto b) { bl::batch::qr_solve(Exec(), a.matrices(), b.matrices()); }
-  KOKKOS_FORCEINLINE_FUNCTION static void execute(auto call, auto &&a, auto &&b) { call(&a, &b); }
+  static void batch(AnyBatch auto a, AnyBatch auto b) {
+    bl::batch::qr_solve(Exec(), a.matrices(), b.matrices());
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static void execute(AnyCall auto call, AnyMatrix auto &&a,
+                                                  AnyMatrix auto &&b) {
+    call(&a, &b);
+  }
 };
 
 bool accepts(const Problem &problem) { return is_tall(problem) && has_full_rank(problem); }

@@ -8,10 +8,13 @@ struct QrSolveRight {
   KOKKOS_FUNCTION static constexpr auto operands(Shape s) {
     return Kokkos::Array{factored(s.rows, s.cols), updated(s.rhs, s.cols)};
   }
-  static void batch(auto a, auto b) {
+  static void batch(AnyBatch auto a, AnyBatch auto b) {
     bl::batch::qr_solve_right(Exec(), a.matrices(), b.matrices());
   }
-  KOKKOS_FORCEINLINE_FUNCTION static void execute(auto call, auto &&a, auto &&b) { call(&a, &b); }
+  KOKKOS_FORCEINLINE_FUNCTION static void execute(AnyCall auto call, AnyMatrix auto &&a,
+                                                  AnyMatrix auto &&b) {
+    call(&a, &b);
+  }
 };
 
 bool accepts(const Problem &problem) { return is_wide(problem) && has_full_rank(problem); }

@@ -10,10 +10,13 @@ struct TriangularSolve {
   KOKKOS_FUNCTION static constexpr auto operands(Shape s) {
     return Kokkos::Array{input(s.rows, s.cols), updated(s.rows, s.rhs)};
   }
-  static void batch(auto r, auto b) {
+  static void batch(AnyBatch auto r, AnyBatch auto b) {
     bl::batch::triangular_solve(Exec(), r.matrices(), b.matrices());
   }
-  KOKKOS_FORCEINLINE_FUNCTION static void execute(auto call, auto &&r, auto &&b) { call(r, &b); }
+  KOKKOS_FORCEINLINE_FUNCTION static void execute(AnyCall auto call, AnyMatrix auto &&r,
+                                                  AnyMatrix auto &&b) {
+    call(r, &b);
+  }
 };
 
 bool accepts(const Problem &problem) { return is_square(problem) && has_full_rank(problem); }
