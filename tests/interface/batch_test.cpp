@@ -44,17 +44,19 @@ auto only_column(const Matrices &b) { return Kokkos::subview(b, Kokkos::ALL, Kok
 
 TEST_CASE("A batch call may leave out Q and the status", "[batch]") {
   const Kokkos::View<int *> status("status", batch_count);
-  const auto r = after(matrices(4, 3), [&](auto a) { batch::qr(Exec(), a, nullptr, status); });
-  CHECK(after(matrices(4, 3), [](auto a) { batch::qr(Exec(), a, nullptr); }) == r);
-  CHECK(after(matrices(4, 3), [](auto a) { batch::qr(Exec(), a); }) == r);
+  const auto r =
+      after(matrices(4, 3), [&](const auto &a) { batch::qr(Exec(), a, nullptr, status); });
+  CHECK(after(matrices(4, 3), [](const auto &a) { batch::qr(Exec(), a, nullptr); }) == r);
+  CHECK(after(matrices(4, 3), [](const auto &a) { batch::qr(Exec(), a); }) == r);
 
-  const auto l = after(matrices(3, 4), [&](auto a) { batch::lq(Exec(), a, nullptr, status); });
-  CHECK(after(matrices(3, 4), [](auto a) { batch::lq(Exec(), a); }) == l);
+  const auto l =
+      after(matrices(3, 4), [&](const auto &a) { batch::lq(Exec(), a, nullptr, status); });
+  CHECK(after(matrices(3, 4), [](const auto &a) { batch::lq(Exec(), a); }) == l);
 }
 
 TEST_CASE("One right-hand side may be a rank-2 View, and inputs may be const", "[batch]") {
   const auto check = [](const auto &call) {
-    CHECK(after(matrices(4, 1), [&](auto b) { call(only_column(b)); }) ==
+    CHECK(after(matrices(4, 1), [&](const auto &b) { call(only_column(b)); }) ==
           after(matrices(4, 1), call));
   };
   const Kokkos::View<double **> taus("taus", batch_count, 3);
@@ -63,10 +65,10 @@ TEST_CASE("One right-hand side may be a rank-2 View, and inputs may be const", "
   const Matrices::const_type const_factors = factors;
   const Kokkos::View<const double **> const_taus = taus;
 
-  check([](auto b) { batch::qr_solve(Exec(), matrices(4, 3), b); });
-  check([&](auto b) { batch::triangular_solve(Exec(), const_factors, b); });
-  check([&](auto b) { batch::apply_q(Exec(), const_factors, const_taus, b); });
-  check([&](auto b) { batch::apply_q_transpose(Exec(), const_factors, const_taus, b); });
+  check([](const auto &b) { batch::qr_solve(Exec(), matrices(4, 3), b); });
+  check([&](const auto &b) { batch::triangular_solve(Exec(), const_factors, b); });
+  check([&](const auto &b) { batch::apply_q(Exec(), const_factors, const_taus, b); });
+  check([&](const auto &b) { batch::apply_q_transpose(Exec(), const_factors, const_taus, b); });
 }
 
 TEST_CASE("The Views of a batch call must agree in count and length", "[batch][errors]") {
@@ -111,7 +113,8 @@ TEST_CASE("Batch calls label their launches and do not fence", "[batch]") {
     tools::set_begin_fence_callback(record);
     calls();
     tools::set_begin_fence_callback(nullptr);
-    CHECK(events == std::vector<std::string>{});
+    CAPTURE(events);
+    CHECK(events.empty());
   }
 }
 

@@ -6,6 +6,9 @@
 namespace test {
 namespace {
 
+static_assert(std::numeric_limits<Real>::max_exponent >= 4096,
+              "The oracles square any double without scaling it");
+
 const Real *column(const Matrix &a, int c) {
   return a.entries.data() + static_cast<std::ptrdiff_t>(c) * a.rows;
 }

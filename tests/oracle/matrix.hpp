@@ -8,8 +8,6 @@
 namespace test {
 
 using Real = long double;
-static_assert(std::numeric_limits<Real>::max_exponent >= 4096,
-              "The oracles square any double without scaling it");
 
 inline constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
 inline constexpr Real infinity = std::numeric_limits<Real>::infinity();
@@ -42,7 +40,7 @@ struct Matrix {
 /// The matrix whose entry (r, c) is entry(r, c).
 template <class Entry>
   requires requires(Entry entry) { entry(0, 0); }
-Matrix tabulate(Shape shape, Entry entry) {
+Matrix tabulate(Shape shape, const Entry &entry) {
   Matrix a(shape.rows, shape.cols);
   for (int c = 0; c < a.cols; ++c) {
     for (int r = 0; r < a.rows; ++r) a(r, c) = entry(r, c);
