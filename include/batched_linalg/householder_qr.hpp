@@ -26,15 +26,15 @@ struct HouseholderQRRoutine : RoutineBase<HouseholderQRRoutine> {
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixA &A, const Taus &out) {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
-    const auto scaling = scale_columns(mapping, a);
-    const auto taus = triangularize_keeping_taus(mapping, a);
+    auto scaling = scale_columns(mapping, a);
+    auto taus = triangularize_keeping_taus(mapping, a);
 
     // Divides each reflector by its head, which was -τ beta.
     a.each_column(0, [&](auto j) {
-      const T factor = inverse_unless_identity(taus[j], -taus[j] * a.diagonal(j));
-      a.each_row(j, [&](auto i) { a.set(i, j, select(i > j.index, a(i, j) * factor, a(i, j))); });
+      const T factor = T(1) / as_divisor(taus[j], -taus[j] * a.diagonal(j));
+      a.each_row(j, [&](auto i) { set_if(a, i > j.index, i, j, a(i, j) * factor); });
     });
-    const auto failed = unscale_triangle(a, scaling);
+    auto failed = unscale_triangle(a, scaling);
     poison(a, failed);
     mapping.store(a, A);
     store_values(mapping, taus, out, failed);
@@ -63,8 +63,8 @@ struct ApplyQRoutine : RoutineBase<ApplyQRoutine<Transpose>> {
   template <class Mapping, class MatrixQR, class Taus, class MatrixB>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixQR &QR, const Taus &in,
                                         const MatrixB &B) {
-    const auto qr = mapping.open(QR);
-    const auto taus = mapping.open(in);
+    auto qr = mapping.open(QR);
+    auto taus = mapping.open(in);
     auto b = mapping.open(B);
     using T = NumberOf<decltype(b)>;
 
@@ -77,7 +77,7 @@ struct ApplyQRoutine : RoutineBase<ApplyQRoutine<Transpose>> {
         b.add_projection(v, -taus.shared(0, k), j);
       });
     });
-    const auto failed = has_non_finite(b);
+    auto failed = has_non_finite(b);
     poison(b, failed);
     mapping.store(b, B);
     return status_if<T>(failed, status::non_finite);

@@ -29,21 +29,21 @@ struct QRRoutine : RoutineBase<QRRoutine> {
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixA &A, const MatrixQ &Q) {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
-    const auto scaling = scale_columns(mapping, a);
+    auto scaling = scale_columns(mapping, a);
     const auto store_r = [&] {
       clear_below_diagonal(a);
-      const auto failed = unscale_triangle(a, scaling);
+      auto failed = unscale_triangle(a, scaling);
       if (scaling.applied) poison(a, failed);
       mapping.store(a, A);
       return failed;
     };
 
     if constexpr (MaybeGiven<MatrixQ>) {
-      const auto taus = triangularize_keeping_taus(mapping, a);
+      auto taus = triangularize_keeping_taus(mapping, a);
       auto q = mapping.create(Q);
       if (Q.given) copy_reflectors(a, taus, q);
       // R leaves first, so that Q can have its registers.
-      const auto failed = store_r();
+      auto failed = store_r();
       if (Q.given) {
         multiply_reflectors(q, reflector_count(a));
         if (scaling.applied) poison(q, failed);
@@ -89,7 +89,7 @@ struct QRDecomposition : detail::Factorization<detail::QRRoutine> {
   /// Returns 0, status::singular or status::non_finite, as QRSolve would.
   template <class MatrixR, class MatrixQ, class VectorB, class VectorX>
   BATCHED_LINALG_INLINE static int solve(MatrixR &&R, MatrixQ &&Q, const VectorB &b, VectorX &&x) {
-    const auto r = detail::input(R);
+    auto r = detail::input(R);
     const auto q = detail::input(Q);
     if (r.rows < r.cols || q.cols < r.cols || q.rows < q.cols) {
       const char *const mistake =

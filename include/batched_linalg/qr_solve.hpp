@@ -32,9 +32,9 @@ struct QRSolveRoutine : RoutineBase<QRSolveRoutine> {
 
     auto pivot_limits = mapping.per_column(a);
     const T fraction = singular_fraction<T>(a.rows());
-    const auto a_scaling = scale_columns(
+    auto a_scaling = scale_columns(
         mapping, a, [&](auto j, const T &norm2) { pivot_limits.set(j, fraction * norm2); });
-    const auto b_scaling = scale_columns(mapping, b);
+    auto b_scaling = scale_columns(mapping, b);
 
     triangularize(a, [&](auto /*k*/, const auto &h) { reflect_columns(h, b, 0); });
     MaskOf<T> singular = false;
@@ -46,8 +46,8 @@ struct QRSolveRoutine : RoutineBase<QRSolveRoutine> {
 
     unscale_solution(a, a_scaling, b, b_scaling);
     a.sync();
-    const auto bad_input = unscale_triangle(a, a_scaling) || b_scaling.non_finite;
-    const auto failed = has_non_finite(b) || singular || bad_input;
+    auto bad_input = unscale_triangle(a, a_scaling) || b_scaling.non_finite;
+    auto failed = has_non_finite(b) || singular || bad_input;
     poison(b, failed);
     mapping.store(a, A.leading_rows(A.cols));
     mapping.store(b, B);

@@ -24,19 +24,19 @@ struct TriangularSolveRoutine : RoutineBase<TriangularSolveRoutine> {
   template <class Mapping, class MatrixR, class MatrixB>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixR &R, const MatrixB &B) {
     const auto X = B.leading_rows(R.cols);
-    const auto r = mapping.open(R.leading_rows(R.cols));
+    auto r = mapping.open(R.leading_rows(R.cols));
     auto b = mapping.open(X);
     using T = NumberOf<decltype(b)>;
 
     MaskOf<T> zero_pivot = false, bad_pivot = false;
-    const auto bad_input = with_headroom(b, [&](auto j) {
+    auto bad_input = with_headroom(b, [&](auto j) {
       back_substitute(r, b, j, [&](auto /*k*/, const T &pivot) {
         zero_pivot = pivot == T(0) || zero_pivot;
         bad_pivot = !is_finite(pivot) || bad_pivot;
       });
     });
     // Any other NaN or Inf in R has reached the solution.
-    const auto failed = has_non_finite(b) || bad_pivot;
+    auto failed = has_non_finite(b) || bad_pivot;
     poison(b, failed);
     mapping.store(b, X);
     return status_if<T>(zero_pivot && !bad_pivot && !bad_input, status::singular,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <batched_linalg/batch/interleave.hpp>
 #include <batched_linalg/batch/job.hpp>
 #include <batched_linalg/core/pack.hpp>
 #include <batched_linalg/execution/call.hpp>
@@ -40,37 +41,14 @@ class PackMapping {
   }
 
   BATCHED_LINALG_INLINE Packed open(const BatchOperand<T> &m) {
-    const Packed a = create(m);
-    const std::ptrdiff_t stride = m.batch_stride;
-    if (matrices_ < P::width) {
-      each_entry(a, m, [&](P &x, const T *from) {
-        x = P::generate([&](int lane) { return from[min(lane, matrices_ - 1) * stride]; });
-      });
-    } else if (stride == 1) {
-      each_entry(a, m, [](P &x, const T *from) { x = P::load(from); });
-    } else {
-      each_entry(a, m, [&](P &x, const T *from) {
-        x = P::generate([&](int lane) { return from[lane * stride]; });
-      });
-    }
+    Packed a = create(m);
+    interleave<Gather>(a.access().data, a.access().stride, m, matrices_);
     return a;
   }
   BATCHED_LINALG_INLINE Packed open_right_hand_sides(const BatchOperand<T> &m) { return open(m); }
 
   BATCHED_LINALG_INLINE void store(const Packed &a, const BatchOperand<T> &m) const {
-    const std::ptrdiff_t stride = m.batch_stride;
-    if (matrices_ < P::width) {
-      each_entry(a, m, [&](const P &x, T *to) {
-        for (int lane = 0; lane < matrices_; ++lane) to[lane * stride] = x[lane];
-      });
-    } else if (stride == 1) {
-      each_entry(a, m, [](const P &x, T *to) { x.store(to); });
-    } else {
-      each_entry(a, m, [&](const P &x, T *to) {
-        BATCHED_LINALG_UNROLL
-        for (int lane = 0; lane < P::width; ++lane) to[lane * stride] = x[lane];
-      });
-    }
+    interleave<Scatter>(a.access().data, a.access().stride, m, matrices_);
   }
 
   BATCHED_LINALG_INLINE ValuesInMemory<P> per_column(const Packed &a) {
@@ -81,13 +59,6 @@ class PackMapping {
   BATCHED_LINALG_INLINE P *take(std::size_t count) {
     buffer_ += count;
     return buffer_ - count;
-  }
-
-  BATCHED_LINALG_INLINE static void each_entry(const Packed &a, const BatchOperand<T> &m,
-                                               const auto &f) {
-    for (int i = 0; i < m.rows; ++i) {
-      for (int j = 0; j < m.cols; ++j) f(a.access()(i, j), &m.at(i, j));
-    }
   }
 
   P *buffer_;
@@ -122,7 +93,7 @@ struct PackKernel {
   using P = Pack<T, Registers>;
   Job job;
 
-  BATCHED_LINALG_FLATTEN KOKKOS_FUNCTION void operator()(std::int64_t chunk, P *buffer) const {
+  BATCHED_LINALG_FLAT_OUT_OF_LINE void operator()(std::int64_t chunk, P *buffer) const {
     const std::int64_t first = chunk * P::width;
     const int matrices = static_cast<int>(min<std::int64_t>(P::width, job.count - first));
     PackMapping<T, Registers> mapping(buffer, matrices);
@@ -137,8 +108,7 @@ template <class Job>
 struct OneMatrixKernel {
   Job job;
 
-  BATCHED_LINALG_FLATTEN KOKKOS_FUNCTION void operator()(std::int64_t b,
-                                                         typename Job::Scalar *workspace) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t b, typename Job::Scalar *workspace) const {
     job.status.set(b, job.with_operands(b, [&](const auto &...operands) {
       return run_alone(job.algorithm, workspace, operands...);
     }));
@@ -167,7 +137,10 @@ bool try_packs(const char *label, const Exec &exec, const Job &job, std::size_t 
 template <class Exec, class Job>
 void launch_on_cpu(const char *label, const Exec &exec, const Job &job) {
   if constexpr (Job::Algorithm::worth_a_copy) {
-    if (try_packs<tuning::wide_pack_registers>(label, exec, job, tuning::wide_pack_bytes)) return;
+    const std::size_t limit = job.operands[0].batch_stride == 1
+                                  ? tuning::batch_fastest_wide_pack_bytes
+                                  : tuning::wide_pack_bytes;
+    if (try_packs<tuning::wide_pack_registers>(label, exec, job, limit)) return;
     if (try_packs<1>(label, exec, job, tuning::narrow_pack_bytes)) return;
   }
   launch_one_at_a_time(label, exec, job);

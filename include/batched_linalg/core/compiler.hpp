@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Macros.hpp>
+#include <utility>
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define BATCHED_LINALG_ON_DEVICE true
@@ -9,8 +10,13 @@
 #define BATCHED_LINALG_ON_DEVICE false
 #endif
 
-// A matrix stays in registers only if everything that touches it is inlined and unrolled.
+// A matrix stays in registers only if everything that touches it is inlined, lambdas too. GCC does
+// that for a flattened function, but stops at lambdas behind one that is forced inline.
+#if BATCHED_LINALG_ON_DEVICE || defined(__clang__) || !defined(__GNUC__)
 #define BATCHED_LINALG_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#else
+#define BATCHED_LINALG_INLINE KOKKOS_INLINE_FUNCTION
+#endif
 
 #if BATCHED_LINALG_ON_DEVICE || defined(__clang__)
 #define BATCHED_LINALG_UNROLL _Pragma("unroll")
@@ -23,18 +29,36 @@
 #define BATCHED_LINALG_NO_UNROLL
 #endif
 
-// Lambdas cannot be marked portably, so each entry point inlines everything below it.
+// Marks where a mapping starts. One with a large stack frame also stays out of its caller.
 #if defined(__GNUC__) && !BATCHED_LINALG_ON_DEVICE
-#define BATCHED_LINALG_FLATTEN __attribute__((flatten))
-#define BATCHED_LINALG_OUT_OF_LINE __attribute__((noinline))
+#define BATCHED_LINALG_FLAT __attribute__((flatten)) KOKKOS_INLINE_FUNCTION
+#define BATCHED_LINALG_FLAT_OUT_OF_LINE __attribute__((flatten, noinline)) KOKKOS_FUNCTION
 #else
-#define BATCHED_LINALG_FLATTEN
-#define BATCHED_LINALG_OUT_OF_LINE
+#define BATCHED_LINALG_FLAT BATCHED_LINALG_INLINE
+#define BATCHED_LINALG_FLAT_OUT_OF_LINE BATCHED_LINALG_INLINE
 #endif
 
 namespace batched_linalg::detail {
 
 /// Whether this pass of the compiler generates device code.
 inline constexpr bool on_device = BATCHED_LINALG_ON_DEVICE;
+
+template <int... Index>
+BATCHED_LINALG_INLINE void call_with_each(const auto &f,
+                                          std::integer_sequence<int, Index...> /*indices*/) {
+  (f(Index), ...);
+}
+
+/// Calls f(0) to f(Count - 1), with each index a constant to the optimizer. GCC unrolls loops too
+/// late to keep arrays in registers, and GPU compilers inline a large f only if it has one caller.
+template <int Count>
+BATCHED_LINALG_INLINE void unrolled(const auto &f) {
+  if constexpr (on_device) {
+    BATCHED_LINALG_UNROLL
+    for (int i = 0; i < Count; ++i) f(i);
+  } else {
+    call_with_each(f, std::make_integer_sequence<int, Count>());
+  }
+}
 
 }  // namespace batched_linalg::detail

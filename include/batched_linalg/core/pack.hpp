@@ -63,6 +63,15 @@ struct Pack {
   Register at[Registers];
 
   Pack() = default;
+  ~Pack() = default;
+  // GCC would copy the whole struct in 16-byte pieces, and the next full-width load would stall.
+  BATCHED_LINALG_INLINE Pack(const Pack &other) { *this = other; }
+  BATCHED_LINALG_INLINE Pack &operator=(const Pack &other) {
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < Registers; ++r) at[r] = other.at[r];
+    return *this;
+  }
+
   template <class U>
     requires std::is_arithmetic_v<U>
   BATCHED_LINALG_INLINE Pack(U value) {
@@ -134,6 +143,8 @@ struct Pack {
   BATCHED_LINALG_EACH_REGISTER(Pack, select(const Mask &mask, Arg yes, Arg no),
                                Kokkos::Experimental::condition(mask.at[r], yes.at[r], no.at[r]))
 
+  BATCHED_LINALG_EACH_REGISTER(Pack, select(bool all, Arg yes, Arg no), all ? yes.at[r] : no.at[r])
+
   BATCHED_LINALG_INLINE Pack &operator+=(Arg y) { return *this = *this + y; }
 
   friend BATCHED_LINALG_INLINE Pack normalizer(Arg size) {
@@ -146,6 +157,22 @@ struct Pack {
 };
 
 #undef BATCHED_LINALG_EACH_REGISTER
+
+/// Transposes a square of registers, by exchanging ever smaller blocks across the diagonal.
+template <Real T, int Width, int Distance = Width / 2>
+BATCHED_LINALG_INLINE void transpose(Pack<T> (&rows)[Width]) {
+  if constexpr (Distance > 0) {
+    unrolled<Width>([&](int i) {
+      if ((i & Distance) != 0) return;
+      Pack<T> x = rows[i], y = rows[i + Distance];
+      rows[i] =
+          Pack<T>::generate([&](int k) { return (k & Distance) != 0 ? y[k ^ Distance] : x[k]; });
+      rows[i + Distance] =
+          Pack<T>::generate([&](int k) { return (k & Distance) != 0 ? y[k] : x[k ^ Distance]; });
+    });
+    transpose<T, Width, Distance / 2>(rows);
+  }
+}
 
 template <Real T, int Registers>
 struct NumberTraits<Pack<T, Registers>> {

@@ -38,6 +38,8 @@ inline constexpr ScalarOf<T> largest_finite = std::numeric_limits<ScalarOf<T>>::
 template <class T>
 inline constexpr ScalarOf<T> smallest_normal = std::numeric_limits<ScalarOf<T>>::min();
 template <class T>
+inline constexpr ScalarOf<T> infinity = std::numeric_limits<ScalarOf<T>>::infinity();
+template <class T>
 inline constexpr ScalarOf<T> not_a_number = std::numeric_limits<ScalarOf<T>>::quiet_NaN();
 
 /// Picks a constant by precision.

@@ -29,12 +29,22 @@ BATCHED_LINALG_INLINE constexpr std::size_t first_entries(const Shape &m, const 
   return entries(m);
 }
 
-// Out of line, so that only a call that takes this path pays for the buffer.
+template <class Algorithm, class... Ms>
+BATCHED_LINALG_FLAT int run_unrolled(Algorithm algorithm, Ms... operands) {
+  UnrolledMapping mapping;
+  return algorithm.run(mapping, operands...);
+}
+
 template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_OUT_OF_LINE BATCHED_LINALG_FLATTEN KOKKOS_FUNCTION int run_striped(
-    Algorithm algorithm, T *workspace, Ms... operands) {
+BATCHED_LINALG_FLAT_OUT_OF_LINE int run_striped(Algorithm algorithm, T *workspace, Ms... operands) {
   alignas(64) T buffer[tuning::striped_bytes / sizeof(T)];
   StripedMapping<T> mapping(buffer, workspace);
+  return algorithm.run(mapping, operands...);
+}
+
+template <class Algorithm, Real T, class... Ms>
+BATCHED_LINALG_FLAT int run_in_place(Algorithm algorithm, T *workspace, Ms... operands) {
+  InPlaceMapping<T, Solo> mapping({}, workspace);
   return algorithm.run(mapping, operands...);
 }
 
@@ -42,8 +52,7 @@ template <class Algorithm, Real T, class... Ms>
 BATCHED_LINALG_INLINE int run_alone(const Algorithm &algorithm, T *workspace,
                                     const Ms &...operands) {
   if constexpr (Algorithm::worth_a_copy && (is_small_and_static<Ms> && ...)) {
-    UnrolledMapping mapping;
-    return algorithm.run(mapping, operands...);
+    return run_unrolled(algorithm, operands...);
   } else {
     if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
       if (first_entries(operands...) >= tuning::striped_entries &&
@@ -51,8 +60,7 @@ BATCHED_LINALG_INLINE int run_alone(const Algorithm &algorithm, T *workspace,
         return run_striped(algorithm, workspace, operands...);
       }
     }
-    InPlaceMapping<T, Solo> mapping({}, workspace);
-    return algorithm.run(mapping, operands...);
+    return run_in_place(algorithm, workspace, operands...);
   }
 }
 
@@ -104,8 +112,8 @@ BATCHED_LINALG_INLINE constexpr const char *find_mistake(const R &routine, const
 
 /// The in-kernel form of a routine.
 template <Routine R, class Tm, Real T, class... Ms>
-BATCHED_LINALG_FLATTEN BATCHED_LINALG_INLINE int call(const R &routine, const Tm &tm, T *workspace,
-                                                      const Ms &...operands) {
+BATCHED_LINALG_INLINE int call(const R &routine, const Tm &tm, T *workspace,
+                               const Ms &...operands) {
   static_assert(Handle<Tm>,
                 "BatchedLinalg: the first argument must be serial_tm_t(), a team member or "
                 "lanes_tm_t(member)");
@@ -142,7 +150,7 @@ inline constexpr bool is_host_accessible<UserAccess<M, Transposed>> =
 
 /// The host form of a routine.
 template <Routine R, class A, class... Ms>
-BATCHED_LINALG_FLATTEN int call_on_host(const R &routine, const A &a, const Ms &...rest) {
+int call_on_host(const R &routine, const A &a, const Ms &...rest) {
   static_assert(
       is_host_accessible<decltype(a.at)> && (is_host_accessible<decltype(rest.at)> && ...),
       "BatchedLinalg: a host call cannot reach this View's memory space");

@@ -69,11 +69,22 @@ BATCHED_LINALG_INLINE void each_entry(const A &a, const auto &f) {
   a.each_column(0, [&](auto j) { a.each_row(j, [&](auto i) { f(i, j); }); });
 }
 
+/// Sets the entries at i for which the condition holds.
+template <Distributed A, class Mask>
+BATCHED_LINALG_INLINE void set_if(A &a, const Mask &condition, auto i, auto j, const auto &x) {
+  using Entry = decltype(a(i, j));
+  if constexpr (std::same_as<Mask, bool>) {
+    if (condition) a.set(i, j, Entry(x));
+  } else {
+    a.set(i, j, select(condition, Entry(x), a(i, j)));
+  }
+}
+
 /// One value for each column, in a workspace.
 template <class T>
 struct ValuesInMemory {
   T *values;
-  bool writer;  ///< Only one of a column's owners writes.
+  bool writer = true;  ///< Only one of a column's owners writes.
 
   BATCHED_LINALG_INLINE void set(Column j, const T &x) const {
     if (writer && j.active) values[j.index] = x;

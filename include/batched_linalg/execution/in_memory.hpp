@@ -48,9 +48,7 @@ class InMemory : public RolledSteps {
   }
 
   BATCHED_LINALG_INLINE T sum(Column j, const auto &f) const {
-    T total = 0;
-    each_row(j, [&](int i) { total += f(i); });
-    return grid_.column_total(total);
+    return grid_.column_total(sum_owned_rows(0, rows_, j.active, f));
   }
 
   BATCHED_LINALG_INLINE T operator()(int i, Column j) const { return at_(i, j.index); }
@@ -94,9 +92,8 @@ class InMemory : public RolledSteps {
 
   template <class V>
   BATCHED_LINALG_INLINE T squared_tail_norm(const V &v) const {
-    T total = 0;
-    each_owned_row(v.first, v.last, true, [&](int i) { total += square(v[i]); });
-    return grid_.column_total(total);
+    return grid_.column_total(
+        sum_owned_rows(v.first, v.last, true, [&](int i) { return square(v[i]); }));
   }
 
   BATCHED_LINALG_INLINE T shared(int i, int k) const { return at_(i, k); }
@@ -127,6 +124,18 @@ class InMemory : public RolledSteps {
     }
   }
 
+  BATCHED_LINALG_INLINE T sum_owned_rows(int first, int last, bool active, const auto &f) const {
+    T total = 0;
+    if constexpr (GroupSize >= 4) {
+      // One register at a time would wait for each addition, so there are two chains.
+      T other = 0;
+      for (; first + 1 < last; first += 2) total += f(first), other += f(first + 1);
+      total += other;
+    }
+    each_owned_row(first, last, active, [&](int i) { total += f(i); });
+    return total;
+  }
+
   // The head comes last: it is often the end of a long chain that the other terms need not await.
   template <class V>
   BATCHED_LINALG_INLINE void each_entry_of(const V &v, bool active, const auto &f) const {
@@ -137,12 +146,18 @@ class InMemory : public RolledSteps {
   template <class V, int Count>
   BATCHED_LINALG_INLINE void project(const V &v, const T &factor, ColumnGroup<Count> j) const {
     T w[Count];
-    BATCHED_LINALG_UNROLL
-    for (T &x : w) x = 0;
-    each_entry_of(v, j.active, [&](int i, const T &x) {
+    if constexpr (Count == 1) {
+      w[0] = sum_owned_rows(v.first, v.last, j.active,
+                            [&](int i) { return v[i] * shared(i, j.index); });
+      if (j.active && owns_row(v.head_row)) w[0] += v.head * shared(v.head_row, j.index);
+    } else {
       BATCHED_LINALG_UNROLL
-      for (int c = 0; c < Count; ++c) w[c] += x * shared(i, j.index + c);
-    });
+      for (T &x : w) x = 0;
+      each_entry_of(v, j.active, [&](int i, const T &x) {
+        BATCHED_LINALG_UNROLL
+        for (int c = 0; c < Count; ++c) w[c] += x * shared(i, j.index + c);
+      });
+    }
     BATCHED_LINALG_UNROLL
     for (T &x : w) x = factor * grid_.column_total(x);
     add_multiples(v, w, j);

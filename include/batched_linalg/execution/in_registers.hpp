@@ -47,8 +47,7 @@ struct TileVector {
 
   BATCHED_LINALG_INLINE void set_head(const T &x) {
     head = x;
-    BATCHED_LINALG_UNROLL
-    for (int r = 0; r < Slots; ++r) at[r] = r == head_slot && holds_head ? x : at[r];
+    unrolled<Slots>([&](int r) { at[r] = r == head_slot && holds_head ? x : at[r]; });
   }
 };
 
@@ -81,30 +80,11 @@ class InRegisters {
   BATCHED_LINALG_INLINE int cols() const { return cols_; }
 
   BATCHED_LINALG_INLINE static void each_step(int count, const auto &f) {
-    BATCHED_LINALG_UNROLL
-    for (int first = 0; first < most_steps; first += block) {
-      if constexpr (block == 1) {
-        if (first < count) f(first);
-      } else {
-        const int size = min(block, count - first);
-        BATCHED_LINALG_NO_UNROLL
-        for (int offset = 0; offset < size; ++offset) f(BlockedStep{first, offset});
-      }
-    }
+    unrolled<most_steps / block>([&](int b) { each_step_of<false>(b * block, count, f); });
   }
-
   BATCHED_LINALG_INLINE static void each_step_back(int count, const auto &f) {
-    BATCHED_LINALG_UNROLL
-    for (int first = most_steps - block; first >= 0; first -= block) {
-      if constexpr (block == 1) {
-        if (first < count) f(first);
-      } else {
-        BATCHED_LINALG_NO_UNROLL
-        for (int offset = min(block, count - first) - 1; offset >= 0; --offset) {
-          f(BlockedStep{first, offset});
-        }
-      }
-    }
+    unrolled<most_steps / block>(
+        [&](int b) { each_step_of<true>(most_steps - block - b * block, count, f); });
   }
 
   BATCHED_LINALG_INLINE void each_column(auto first, const auto &f) const {
@@ -209,27 +189,36 @@ class InRegisters {
     return x;
   }
 
-  // Padding is included.
-  BATCHED_LINALG_INLINE void each_column_slot(auto first, const auto &f) const {
-    BATCHED_LINALG_UNROLL
-    for (int c = 0; c < C; ++c) {
-      const int j = c * L + column_lane(lane_);
-      const bool surely_active = c * L >= block_of(first) + block;
-      if (c * L + L > block_of(first)) f(TileColumn{{j, surely_active || j >= first}, c});
+  template <bool Backward>
+  BATCHED_LINALG_INLINE static void each_step_of(int first, int count, const auto &f) {
+    if constexpr (block == 1) {
+      if (first < count) f(first);
+    } else {
+      const int size = min(block, count - first);
+      BATCHED_LINALG_NO_UNROLL
+      for (int i = 0; i < size; ++i) f(BlockedStep{first, Backward ? size - 1 - i : i});
     }
   }
 
+  // Padding is included.
+  BATCHED_LINALG_INLINE void each_column_slot(auto first, const auto &f) const {
+    unrolled<C>([&](int c) {
+      const int j = c * L + column_lane(lane_);
+      const bool surely_active = c * L >= block_of(first) + block;
+      if (c * L + L > block_of(first)) f(TileColumn{{j, surely_active || j >= first}, c});
+    });
+  }
+
   BATCHED_LINALG_INLINE void each_row_slot(const auto &f) const {
-    BATCHED_LINALG_UNROLL
-    for (int r = 0; r < R; ++r) f(TileRow{r * P + row_lane(lane_), r});
+    unrolled<R>([&](int r) { f(TileRow{r * P + row_lane(lane_), r}); });
   }
 
   // From the bottom up, so that the head, which is known last, is used last.
   BATCHED_LINALG_INLINE static void each_slot_of(const Vector &v, const auto &f) {
-    BATCHED_LINALG_UNROLL
-    for (int r = R - 1; r >= 0; --r) {
+    unrolled<R>([&](int up) {
+      const int r = R - 1 - up;
       if (r >= v.first && r < v.last) f(r);
-    }
+    });
   }
 
   BATCHED_LINALG_INLINE Vector share(auto i, auto k, int first, int last, bool inside) const {

@@ -175,7 +175,7 @@ class StripedMapping {
       : buffer_(buffer), workspace_(workspace) {}
 
   BATCHED_LINALG_INLINE InStripes<T> open(const auto &m) {
-    const InStripes<T> a = create(m);
+    InStripes<T> a = create(m);
     a.each_column(0, [&](Column j) {
       Stripe<T> i{0};
       const auto read = [&](int lane) -> T { return m.at(i.first + lane, j.index); };

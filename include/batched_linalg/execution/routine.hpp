@@ -88,8 +88,8 @@ struct SizedByMatrix {
   }
 };
 
-[[noreturn]] BATCHED_LINALG_OUT_OF_LINE inline void throw_wrong_call(
-    const char *mistake, std::initializer_list<Shape> shapes, const char *caller = nullptr) {
+[[noreturn]] inline void throw_wrong_call(const char *mistake, std::initializer_list<Shape> shapes,
+                                          const char *caller = nullptr) {
   std::string message = caller != nullptr ? std::string(caller) + ": " + mistake : mistake;
   const char *separator = " (got ";
   for (const Shape &shape : shapes) {

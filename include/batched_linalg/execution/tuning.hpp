@@ -24,6 +24,8 @@ inline constexpr int several_warps_entries = 400;
 /// wide up to the second. Beyond it, matrices are taken one at a time.
 inline constexpr int wide_pack_registers = 4;
 inline constexpr std::size_t wide_pack_bytes = std::size_t{28} << 10U;
+/// If the batch index runs fastest, only a wide pack uses whole cache lines.
+inline constexpr std::size_t batch_fastest_wide_pack_bytes = std::size_t{2} << 20U;
 inline constexpr std::size_t narrow_pack_bytes = std::size_t{1} << 20U;
 
 // ---- A batch on a GPU

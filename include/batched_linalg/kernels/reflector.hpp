@@ -6,15 +6,14 @@
 
 namespace batched_linalg::detail {
 
-/// H = I − v vᵀ / divisor, or the identity. v is not normalized, so a column can serve as it is.
+/// H = I − v vᵀ / divisor. v is not normalized, so a column can serve as it is.
 template <class T, class Vector>
 struct Reflector {
   Vector v;
-  T divisor;  ///< Half of v · v, and never zero.
-  MaskOf<T> identity;
-  T beta;  ///< What H leaves in the first entry of the vector that it was made from.
+  T divisor;  ///< Half of v · v, or infinity for the identity.
+  T beta;     ///< What H leaves in the first entry of the vector that it was made from.
 
-  BATCHED_LINALG_INLINE T scale() const { return select(identity, T(0), T(-1) / divisor); }
+  BATCHED_LINALG_INLINE T scale() const { return T(-1) / divisor; }
 
   /// LAPACK's τ, for v divided by its head: 0 for the identity, and otherwise in [1, 2].
   BATCHED_LINALG_INLINE T tau() const { return -(scale() * v.head) * v.head; }
@@ -32,9 +31,9 @@ BATCHED_LINALG_INLINE auto make_reflector(const A &a, auto i, auto k) {
   // beta takes the sign that makes the subtraction an addition.
   const T minus_beta = copysign(norm, first);
   v.set_head(first + minus_beta);
-  const auto identity = norm2 < T(negligible_square<T>);
-  return Reflector<T, decltype(v)>{v, abs(first) * norm + norm2, identity,
-                                   select(identity, first, -minus_beta)};
+  auto identity = norm2 < T(negligible_square<T>);
+  const T divisor = abs(first) * norm + select(identity, T(infinity<T>), norm2);
+  return Reflector<T, decltype(v)>{v, divisor, select(identity, first, -minus_beta)};
 }
 
 /// Applies a reflector to the columns from first on.
@@ -54,7 +53,7 @@ BATCHED_LINALG_INLINE int reflector_count(const A &a) {
 template <Distributed A>
 BATCHED_LINALG_INLINE void triangularize(A &a, const auto &also) {
   a.each_step(reflector_count(a), [&](auto k) {
-    const auto h = make_reflector(a, k, k);
+    auto h = make_reflector(a, k, k);  // GCC keeps a const struct in memory
     reflect_columns(h, a, k + 1);
     also(k, h);
     a.sync();
@@ -73,11 +72,10 @@ BATCHED_LINALG_INLINE auto triangularize_keeping_taus(Mapping &mapping, A &a) {
   return taus;
 }
 
-/// 1 / x for a true reflector, and 0 for the identity.
+/// x for a true reflector, and infinity for the identity, so that a quotient is zero there.
 template <class T>
-BATCHED_LINALG_INLINE T inverse_unless_identity(const T &tau, const T &x) {
-  const auto identity = tau == T(0);
-  return select(identity, T(0), T(1) / select(identity, T(1), x));
+BATCHED_LINALG_INLINE T as_divisor(const T &tau, const T &x) {
+  return select(tau == T(0), T(infinity<T>), x);
 }
 
 /// Sets each column k of q to H_k e_k, for the reflectors that triangularize left in a. That
@@ -86,7 +84,7 @@ template <Distributed A, class Values, Distributed Q>
 BATCHED_LINALG_INLINE void copy_reflectors(const A &a, const Values &taus, Q &q) {
   using T = NumberOf<A>;
   a.each_column(0, [&](auto j) {
-    const T tau = taus[j], factor = inverse_unless_identity(tau, a.diagonal(j));
+    const T tau = taus[j], factor = T(1) / as_divisor(tau, a.diagonal(j));
     a.each_row(j, [&](auto i) {
       using Entry = decltype(a(i, j));
       const Entry head = select(i == j.index, Entry(T(1) - tau), Entry(0));
@@ -110,7 +108,7 @@ BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count) {
     auto v = q.below(k, k);
     const T tau = T(1) - v.head;
     v.set_head(v.head - T(1));
-    const Reflector<T, decltype(v)> h{v, max(tau, T(0.5)), tau == T(0), {}};
+    Reflector<T, decltype(v)> h{v, as_divisor(tau, tau), {}};
     reflect_columns(h, q, k + 1);
     q.sync();
   });
@@ -119,8 +117,7 @@ BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count) {
 /// Sets the entries below the diagonal to zero.
 template <Distributed A>
 BATCHED_LINALG_INLINE void clear_below_diagonal(A &a) {
-  each_entry(
-      a, [&](auto i, auto j) { a.set(i, j, select(i > j.index, decltype(a(i, j))(0), a(i, j))); });
+  each_entry(a, [&](auto i, auto j) { set_if(a, i > j.index, i, j, 0); });
 }
 
 }  // namespace batched_linalg::detail

@@ -85,7 +85,7 @@ BATCHED_LINALG_INLINE auto unscale_triangle(A &a, const Scaling &scaling) {
   if (!scaling.applied) return MaskOf<T>(false);
   a.each_column(0, [&](auto j) {
     const T inverse = T(1) / scaling.factors[j];
-    a.each_row(j, [&](auto i) { a.set(i, j, select(i > j.index, a(i, j), a(i, j) * inverse)); });
+    a.each_row(j, [&](auto i) { set_if(a, i < j.index + 1, i, j, a(i, j) * inverse); });
   });
   return has_non_finite(a) || scaling.non_finite;
 }

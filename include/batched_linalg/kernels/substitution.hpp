@@ -18,7 +18,7 @@ template <Distributed R, Distributed B>
 BATCHED_LINALG_INLINE void back_substitute(const R &r, B &b, auto j, const auto &inspect) {
   using T = NumberOf<B>;
   r.each_step_back(r.cols(), [&](auto k) {
-    const auto v = r.above(k, k);
+    auto v = r.above(k, k);
     const T pivot = v.head;
     inspect(k, pivot);
     // A GPU divides zero slowly, so idle lanes divide one.
@@ -37,7 +37,7 @@ BATCHED_LINALG_INLINE void unscale_solution(const A &a, const AScaling &a_scalin
   if (!a_scaling.applied && !b_scaling.applied) return;
   b.each_column(0, [&](auto j) {
     const T inverse = T(1) / b_scaling.factors[j];
-    b.each_row(j, [&](auto i) { b.set(i, j, select(i < a.cols(), b(i, j), b(i, j) * inverse)); });
+    b.each_row(j, [&](auto i) { set_if(b, i > a.cols() - 1, i, j, b(i, j) * inverse); });
     a.each_step(a.cols(), [&](auto k) {
       b.set_entry(k, j, times_both(b.entry(k, j), a_scaling.factors.shared(k), inverse));
     });
