@@ -43,6 +43,15 @@ namespace batched_linalg::detail {
 /// Whether this pass of the compiler generates device code.
 inline constexpr bool on_device = BATCHED_LINALG_ON_DEVICE;
 
+/// Calls f(first) to f(last - 1). On a GPU the loop is unrolled if inlining makes its bounds
+/// constants, so that a thread's local arrays can live in registers.
+BATCHED_LINALG_INLINE void unrolled_if_constant(int first, int last, const auto &f) {
+#if BATCHED_LINALG_ON_DEVICE
+  BATCHED_LINALG_UNROLL
+#endif
+  for (int i = first; i < last; ++i) f(i);
+}
+
 template <int... Index>
 BATCHED_LINALG_INLINE void call_with_each(const auto &f,
                                           std::integer_sequence<int, Index...> /*indices*/) {

@@ -71,7 +71,7 @@ BATCHED_LINALG_INLINE void each_entry(const A &a, const auto &f) {
 
 /// Sets the entries at i for which the condition holds.
 template <Distributed A, class Mask>
-BATCHED_LINALG_INLINE void set_if(A &a, const Mask &condition, auto i, auto j, const auto &x) {
+BATCHED_LINALG_INLINE void set_if(A &a, const Mask &condition, auto i, auto j, auto x) {
   using Entry = decltype(a(i, j));
   if constexpr (std::same_as<Mask, bool>) {
     if (condition) a.set(i, j, Entry(x));
@@ -93,13 +93,19 @@ struct ValuesInMemory {
   BATCHED_LINALG_INLINE T shared(int k) const { return values[k]; }
 };
 
-/// The plain loops over steps, for matrices that are indexed at run time.
-struct RolledSteps {
+/// The loops over steps, for matrices that are indexed at run time.
+template <bool Alone>
+struct PlainSteps {
   BATCHED_LINALG_INLINE static void each_step(int count, const auto &f) {
-    for (int k = 0; k < count; ++k) f(k);
+    if constexpr (Alone) {
+      unrolled_if_constant(0, count, f);
+    } else {
+      BATCHED_LINALG_NO_UNROLL
+      for (int k = 0; k < count; ++k) f(k);
+    }
   }
   BATCHED_LINALG_INLINE static void each_step_back(int count, const auto &f) {
-    for (int k = count - 1; k >= 0; --k) f(k);
+    each_step(count, [&](int step) { f(count - 1 - step); });
   }
 };
 

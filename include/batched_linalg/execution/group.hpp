@@ -9,7 +9,7 @@ namespace batched_linalg::detail {
 
 /// One worker, who owns everything.
 struct Solo {
-  static constexpr int row_lane = 0, row_shift = 0, column_lane = 0, column_lanes = 1;
+  static constexpr int row_lane = 0, row_shift = 0, column_lane = 0;
 
   BATCHED_LINALG_INLINE static Solo grid(int /*rows*/, int /*cols*/, bool /*column_major*/) {
     return {};

@@ -22,7 +22,7 @@ struct MemoryVector {
 
 /// A Distributed matrix. GroupSize is the number of columns that a lone worker updates at once.
 template <class Access, class Grid, int GroupSize = 1>
-class InMemory : public RolledSteps {
+class InMemory : public PlainSteps<std::is_same_v<Grid, Solo>> {
   using T = typename Access::value_type;
   static constexpr bool alone = std::is_same_v<Grid, Solo>;
 
@@ -37,9 +37,14 @@ class InMemory : public RolledSteps {
   BATCHED_LINALG_INLINE const Access &access() const { return at_; }
 
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
-    for (; first < cols_; first += grid_.column_lanes) {
-      const int j = first + grid_.column_lane;
-      f(alone ? Column{j} : Column{min(j, cols_ - 1), j < cols_});
+    if constexpr (alone) {
+      unrolled_if_constant(first, cols_, [&](int j) { f(Column{j}); });
+    } else {
+      BATCHED_LINALG_NO_UNROLL
+      for (; first < cols_; first += grid_.column_lanes) {
+        const int j = first + grid_.column_lane;
+        f(Column{min(j, cols_ - 1), j < cols_});
+      }
     }
   }
 
@@ -113,7 +118,7 @@ class InMemory : public RolledSteps {
 
   BATCHED_LINALG_INLINE void each_owned_row(int first, int last, bool active, const auto &f) const {
     if constexpr (alone) {
-      for (int i = first; i < last; ++i) f(i);
+      unrolled_if_constant(first, last, f);
     } else {
       // A counted loop, because the compiler would divide to unroll one with a run-time step.
       const int step = 1 << grid_.row_shift;

@@ -44,7 +44,7 @@ struct StripedVector {
 
 /// A Distributed matrix, column-major, with each column padded by zeros to whole stripes.
 template <Real T>
-class InStripes : public RolledSteps {
+class InStripes : public PlainSteps<true> {
   using P = Pack<T>;
   using Vector = StripedVector<T>;
 
