@@ -1,6 +1,6 @@
 // Each macro turns on one mistake, which must get the library's own message.
 
-#include <batched_linalg/qr_decomposition.hpp>
+#include <batched_linalg/batched_linalg.hpp>
 
 using batched_linalg::QRDecomposition;
 

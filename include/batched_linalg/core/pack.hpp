@@ -66,6 +66,7 @@ struct Pack {
   ~Pack() = default;
   // GCC would copy the whole struct in 16-byte pieces, and the next full-width load would stall.
   BATCHED_LINALG_INLINE Pack(const Pack &other) { *this = other; }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): copying a register onto itself is harmless
   BATCHED_LINALG_INLINE Pack &operator=(const Pack &other) {
     BATCHED_LINALG_UNROLL
     for (int r = 0; r < Registers; ++r) at[r] = other.at[r];

@@ -71,7 +71,7 @@ BATCHED_LINALG_INLINE void each_entry(const A &a, const auto &f) {
 
 /// Sets the entries at i for which the condition holds.
 template <Distributed A, class Mask>
-BATCHED_LINALG_INLINE void set_if(A &a, const Mask &condition, auto i, auto j, auto x) {
+BATCHED_LINALG_INLINE void set_if(A &a, const Mask &condition, auto i, auto j, const auto &x) {
   using Entry = decltype(a(i, j));
   if constexpr (std::same_as<Mask, bool>) {
     if (condition) a.set(i, j, Entry(x));
