@@ -19,20 +19,24 @@ add_library(test_support OBJECT
   oracle/accuracy.cpp
   oracle/case_files.cpp
   oracle/matrix.cpp
-  oracle/samples.cpp)
+  oracle/samples.cpp
+  oracle/spectra.cpp)
 add_library(test_cases OBJECT
   common/properties_test.cpp
   common/wrong_calls_test.cpp
   contracts/householder_qr_test.cpp
   contracts/qr_decomposition_test.cpp
   contracts/qr_solve_test.cpp
+  contracts/svd_test.cpp
+  contracts/symmetric_evd_test.cpp
   contracts/triangular_solve_test.cpp)
 foreach(target test_support test_cases)
   target_compile_features(${target} PRIVATE cxx_std_20)
   target_link_libraries(${target} PRIVATE Catch2::Catch2)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
-target_compile_options(test_support PRIVATE -O2)
+# Sanitizers are for the library. On the code that judges it they would take most of the time.
+target_compile_options(test_support PRIVATE -O2 -fno-sanitize=all)
 target_compile_options(test_cases PRIVATE -O0)
 
 add_executable(batched_linalg_tests)
@@ -49,6 +53,8 @@ function(add_test_group group)
 endfunction()
 add_test_group(factorizations adapters/qr_decomposition.cpp adapters/qr_solve.cpp
   adapters/householder_qr.cpp interface/batch_test.cpp)
+add_test_group(svd adapters/svd.cpp)
+add_test_group(evd adapters/symmetric_evd.cpp)
 add_test_group(interface adapters/parthenon.cpp adapters/device.cpp main.cpp
   interface/matrix_utils_test.cpp interface/status_test.cpp interface/workspace_test.cpp)
 

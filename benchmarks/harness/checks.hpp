@@ -31,6 +31,13 @@ inline double qr_error(const Matrix &a, const Matrix &q, const Matrix &factored)
   return worse(distance(a, q * r_factor(factored)), orthogonality_error(q));
 }
 
+/// Of A = U diag(values) Vᵀ, with orthonormal columns.
+inline double spectral_error(const Matrix &a, const Matrix &u, const Matrix &values,
+                             const Matrix &v) {
+  return worse(distance(a, u * diagonal(values) * transpose(v)),
+               worse(orthogonality_error(u), orthogonality_error(v)));
+}
+
 /// The backward error in the normal equations, for the X in the first rows of `solved`.
 inline double least_squares_error(const Matrix &a, const Matrix &b, const Matrix &solved) {
   const Matrix x = top_rows(solved, a.cols);

@@ -34,6 +34,9 @@ struct Contender {
   void (*rearrange)(Matrices &) = nullptr;          ///< Puts results where ours are, untimed.
 };
 
+/// For a peer that leaves its eigenvectors in A.
+inline void take_vectors_from_a(Matrices &out) { out[1] = out[0]; }
+
 /// One of our ways of calling a routine.
 template <std::floating_point T>
 struct Interface {

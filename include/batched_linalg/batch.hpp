@@ -88,4 +88,28 @@ void apply_q_transpose(const Exec &exec, const ViewQR &QR, const ViewTau &Tau, c
               call.output(B));
 }
 
+/// SquareSVD: S(b, k) receives the singular values. A may be destroyed.
+template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewU, OptionalMatrices ViewV,
+          Vectors ViewS, OptionalStatus Status = std::nullptr_t>
+void svd(const Exec &exec, const ViewA &A, const ViewU &U, const ViewV &V, const ViewS &S,
+         const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::svd", exec, A);
+  const detail::GolubKahanRoutine<false> routine{};
+  const auto a = call.output(A), u = call.output(U), v = call.output(V),
+             s = call.output(S).transposed();
+  call.check(routine, a, u, v, s);
+  if (a.rows < a.cols) return call.launch(routine, status, a.transposed(), v, u, s);
+  call.launch(routine, status, a, u, v, s);
+}
+
+/// SymmetricEVD: W(b, k) receives the eigenvalues. A may be destroyed.
+template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewQ, Vectors ViewW,
+          OptionalStatus Status = std::nullptr_t>
+void symmetric_evd(const Exec &exec, const ViewA &A, const ViewQ &Q, const ViewW &W,
+                   const Status &status = {}) {
+  const auto call = detail::batch_call("batched_linalg::batch::symmetric_evd", exec, A);
+  call.launch(detail::SymmetricEVDRoutine{}, status, call.output(A), call.output(Q),
+              call.output(W).transposed());
+}
+
 }  // namespace batched_linalg::batch

@@ -3,8 +3,12 @@
 
 #include <batched_linalg/core/status.hpp>
 #include <batched_linalg/householder_qr.hpp>
+#include <batched_linalg/jacobi_evd.hpp>
+#include <batched_linalg/jacobi_svd.hpp>
 #include <batched_linalg/lq_decomposition.hpp>
 #include <batched_linalg/matrix_utils.hpp>
 #include <batched_linalg/qr_decomposition.hpp>
 #include <batched_linalg/qr_solve.hpp>
+#include <batched_linalg/svd.hpp>
+#include <batched_linalg/symmetric_evd.hpp>
 #include <batched_linalg/triangular_solve.hpp>

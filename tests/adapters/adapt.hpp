@@ -3,7 +3,7 @@
 //   workspace(a, b)    its workspace for these shapes of a and b, if it has one
 //   execute(tm, x)     the in-kernel call, where x is a Pointers
 //   host(x)            the host call
-//   batch(exec, x)     the batch call, where x is a Views
+//   batch(exec, x)     the batch call, if it has one, where x is a Views
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -107,13 +107,17 @@ inline Routine operator+(Routine routine, const std::vector<Caller> &more) {
 template <Adapter A, std::floating_point T>
 std::vector<Caller> every_form() {
   using enum Form;
-  return {caller<host, A, T>(), caller<thread, A, T>(), caller<team, A, T>(), caller<lanes, A, T>(),
-          caller<batch, A, T>()};
+  std::vector<Caller> callers{caller<host, A, T>(), caller<thread, A, T>(), caller<team, A, T>(),
+                              caller<lanes, A, T>()};
+  if constexpr (requires(const Views<T, Device> &x) { A::batch(Device(), x); }) {
+    callers.push_back(caller<batch, A, T>());
+  }
+  return callers;
 }
 
 /// The routine in every form and both precisions.
 template <Adapter A, bool every_matrix_type = BATCHED_LINALG_FULL_TESTS>
-Routine adapt(const char *name, const char *batch_name) {
+Routine adapt(const char *name, const char *batch_name = "") {
   Routine routine =
       Routine{name, batch_name, workspace_of<A>, every_form<A, double>()} + every_form<A, float>();
   if constexpr (every_matrix_type) routine = routine + matrix_type_callers<A>();

@@ -67,6 +67,9 @@ struct Views {
   explicit Views(const Launch &whole) : launch(whole) {}
   bool has(int s) const { return launch.slots[s].present; }
 
+  /// Calls f with the matrices of a slot, or with nullptr if they are left out.
+  void optional(int s, const auto &f) const { has(s) ? f(view<T ***>(s)) : f(nullptr); }
+
   template <class Data>
   View<Data> view(int index) const {
     const Slot &s = launch.slots[index];

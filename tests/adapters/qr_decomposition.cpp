@@ -16,15 +16,13 @@ struct Factorization {
 
 struct Qr : Factorization<bl::QRDecomposition> {
   static void batch(const auto &exec, const auto &x) {
-    x.has(slot::b) ? bl::batch::qr(exec, x.a, x.b, x.status)
-                   : bl::batch::qr(exec, x.a, nullptr, x.status);
+    x.optional(slot::b, [&](const auto &q) { bl::batch::qr(exec, x.a, q, x.status); });
   }
 };
 
 struct Lq : Factorization<bl::LQDecomposition> {
   static void batch(const auto &exec, const auto &x) {
-    x.has(slot::b) ? bl::batch::lq(exec, x.a, x.b, x.status)
-                   : bl::batch::lq(exec, x.a, nullptr, x.status);
+    x.optional(slot::b, [&](const auto &q) { bl::batch::lq(exec, x.a, q, x.status); });
   }
 };
 

@@ -72,6 +72,7 @@ struct Caller {
   void (*call)(const Launch &);
   std::optional<Shape> a_shape{};  // Set when the type of that argument fixes its shape.
   std::optional<Shape> b_shape{};
+  std::optional<Shape> c_shape{};
 };
 
 struct Workspace {

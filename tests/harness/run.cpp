@@ -100,6 +100,7 @@ void for_each_call(const Routine &routine, Precision precision, const Arguments 
   for (const Caller &caller : routine.callers) {
     if (caller.precision != precision) continue;
     if (!fits(caller.a_shape, shapes.a) || !fits(caller.b_shape, shapes.b)) continue;
+    if (!fits(caller.c_shape, shapes.c)) continue;
     for (const Way &way : caller.ways) {
       INFO(describe(way) << "; " << caller.types);
       visit({routine, caller, way});

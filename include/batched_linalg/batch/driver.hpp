@@ -6,6 +6,7 @@
 #include <batched_linalg/batch/packs.hpp>
 #include <batched_linalg/batch/teams.hpp>
 #include <batched_linalg/batch/tiles.hpp>
+#include <batched_linalg/batch/warps.hpp>
 #include <batched_linalg/execution/routine.hpp>
 #include <cstddef>
 #include <cstdint>
@@ -72,11 +73,16 @@ class BatchCall {
   }
   BatchOperand<T> output(std::nullptr_t) const { return {}; }
 
-  template <Routine R, OptionalStatus Status, class... Operands>
-  void launch(const R &routine, const Status &status, const Operands &...operands) const {
+  template <Routine R, class... Operands>
+  void check(const R &routine, const Operands &...operands) const {
     if (const char *mistake = routine.check(operands...)) {
       throw_wrong_call(mistake, {operands...}, name());
     }
+  }
+
+  template <Routine R, OptionalStatus Status, class... Operands>
+  void launch(const R &routine, const Status &status, const Operands &...operands) const {
+    check(routine, operands...);
     const Job<typename R::Algorithm, T, sizeof...(operands)> job{
         routine,
         {oriented<R>(operands)...},
@@ -113,6 +119,9 @@ class BatchCall {
     if constexpr (HasWarps<Exec>) {
       if constexpr (requires { typename Job::Algorithm::Tilings; }) {
         if (try_tiles(label_, exec_, job, typename Job::Algorithm::Tilings{})) return;
+      }
+      if constexpr (requires { Job::Algorithm::iterative; }) {
+        if (try_warps(label_, exec_, job)) return;
       }
       launch_teams(label_, exec_, job);
     } else if constexpr (Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible) {

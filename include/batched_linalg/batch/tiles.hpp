@@ -13,7 +13,8 @@ namespace batched_linalg::detail {
 ///
 /// If the batch index runs fastest and a warp holds only a few matrices, its accesses would be
 /// scattered. Then each lane moves the entries of another, chosen so that neighbours touch
-/// neighbouring matrices, and the two trade them through scratch.
+/// neighbouring matrices, and the two trade them through scratch. A thread with a whole matrix has
+/// the opposite trouble, with a batch of dense matrices, which its warp streams through scratch.
 template <Real T, int P, int L, int R, int C>
 class TileMapping {
   static constexpr int lanes = P * L;
@@ -26,7 +27,14 @@ class TileMapping {
   static constexpr bool may_trade = lanes > 4 && R *C > 16;
 
  public:
-  static constexpr int scratch_size = may_trade ? R * matrices * scratch_stride : 0;
+  static constexpr int scratch_size =
+      lanes == 1 ? matrices * R * C * 17 / 16 : (may_trade ? R * matrices * scratch_stride : 0);
+
+  BATCHED_LINALG_INLINE static bool streams(const BatchOperand<T> &m) {
+    const int size = m.rows * m.cols;
+    return lanes == 1 && size > 1 && m.batch_stride == size &&
+           (m.rows - 1) * m.at.row_stride + (m.cols - 1) * m.at.col_stride == size - 1;
+  }
 
   /// Right-hand sides are too few to be worth the barriers.
   BATCHED_LINALG_INLINE static bool trades(const BatchOperand<T> &m, int slots) {
@@ -38,13 +46,20 @@ class TileMapping {
       : rank_(rank), present_(present), scratch_(scratch) {}
 
   template <int Slots = C>
-  BATCHED_LINALG_INLINE InRegisters<T, P, L, R, Slots> create(const Shape &m) const {
-    return {m.rows, m.cols, static_cast<int>(rank_ % warp_size)};
+  BATCHED_LINALG_INLINE auto create(const Shape &m) const {
+    using Tile =
+        std::conditional_t<lanes == 1, InOwnRegisters<T, R, Slots>, InRegisters<T, P, L, R, Slots>>;
+    return Tile(m.rows, m.cols, static_cast<int>(rank_ % warp_size));
   }
 
   template <int Slots = C>
   BATCHED_LINALG_INLINE auto open(const BatchOperand<T> &m) const {
     auto a = create<Slots>(m);
+    if (streams(m)) {
+      stream(m, [](T &staged, const T &entry) { staged = entry; });
+      each_staged(a.slots, m, [](T &slot, const T &staged) { slot = staged; });
+      return a;
+    }
     const Seat seat = trades(m, Slots) ? mover() : owner();
     each_slot(a.slots, m[min(seat.matrix, present_ - 1)], seat.lane,
               [](T &slot, const T &entry) { slot = entry; });
@@ -58,6 +73,10 @@ class TileMapping {
   template <int Slots>
   BATCHED_LINALG_INLINE void store(InRegisters<T, P, L, R, Slots> a,
                                    const BatchOperand<T> &m) const {
+    if (streams(m)) {
+      each_staged(a.slots, m, [](const T &slot, T &staged) { staged = slot; });
+      return stream(m, [](const T &staged, T &entry) { entry = staged; });
+    }
     if (trades(m, Slots)) trade(a.slots, owner(), mover());
     const Seat seat = trades(m, Slots) ? mover() : owner();
     if (seat.matrix >= present_) return;
@@ -95,6 +114,38 @@ class TileMapping {
         if (r * P < m.rows - i && c * L < m.cols - j) f(slots[r][c], *entry);
       }
     }
+  }
+
+  /// The place in scratch of the entry at this offset. The gaps avoid bank conflicts.
+  BATCHED_LINALG_INLINE T &staged(unsigned offset) const {
+    return scratch_[rank_ / warp_size * (scratch_size * warp_size / matrices) + offset +
+                    offset / 16];
+  }
+
+  /// Calls f(staged, entry) on the entries of the warp's matrices, in the order of memory.
+  BATCHED_LINALG_INLINE void stream(const BatchOperand<T> &m, const auto &f) const {
+    const int lane = rank_ % warp_size, first = rank_ - lane, size = m.rows * m.cols;
+    const int count = min(present_ - first, warp_size) * size;
+    T *const entries = m.at.data + first * size + lane;
+    warp_barrier();
+    unrolled<R * C>([&](int k) {
+      if (k * warp_size + lane < count) f(staged(k * warp_size + lane), entries[k * warp_size]);
+    });
+    warp_barrier();
+  }
+
+  /// Calls f(slot, staged) on the entries of the caller's matrix.
+  template <int Slots>
+  BATCHED_LINALG_INLINE void each_staged(T (&slots)[R][Slots], const BatchOperand<T> &m,
+                                         const auto &f) const {
+    if (static_cast<int>(rank_) >= present_) return;
+    const int first = rank_ % warp_size * m.rows * m.cols;
+    const int down = static_cast<int>(m.at.row_stride), across = static_cast<int>(m.at.col_stride);
+    unrolled<R>([&](int r) {
+      unrolled<Slots>([&](int c) {
+        if (r < m.rows && c < m.cols) f(slots[r][c], staged(first + r * down + c * across));
+      });
+    });
   }
 
   template <int Slots>
@@ -139,7 +190,7 @@ struct TileKernel {
     for (int position = 0; const auto &operand : job.operands) {
       const int slots = position++ == Job::Algorithm::right_hand_sides ? 1 : C;
       if (operand.rows > P * R || operand.cols > L * slots) return false;
-      trades = trades || Mapping::trades(operand, slots);
+      trades = trades || Mapping::trades(operand, slots) || Mapping::streams(operand);
     }
     Policy policy(exec, static_cast<int>(divide_up(job.count, Mapping::matrices)),
                   tuning::team_lanes);

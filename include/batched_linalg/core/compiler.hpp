@@ -46,7 +46,8 @@ inline constexpr bool on_device = BATCHED_LINALG_ON_DEVICE;
 /// Calls f(first) to f(last - 1). On a GPU the loop is unrolled if inlining makes its bounds
 /// constants, so that a thread's local arrays can live in registers.
 BATCHED_LINALG_INLINE void unrolled_if_constant(int first, int last, const auto &f) {
-#if BATCHED_LINALG_ON_DEVICE
+#if BATCHED_LINALG_ON_DEVICE && \
+    !defined(__clang__)  // Clang does so unasked, and warns if it cannot.
   BATCHED_LINALG_UNROLL
 #endif
   for (int i = first; i < last; ++i) f(i);
@@ -68,6 +69,23 @@ BATCHED_LINALG_INLINE void unrolled(const auto &f) {
   } else {
     call_with_each(f, std::make_integer_sequence<int, Count>());
   }
+}
+
+/// Calls use(i, load(i)) for count indices from i on, step apart. A GPU runs in order, and its
+/// compiler moves no load above a store, so Depth loads are started before the first is used.
+template <int Depth>
+BATCHED_LINALG_INLINE void pipelined(int i, int count, int step, const auto &load,
+                                     const auto &use) {
+  if constexpr (Depth > 1) {
+    BATCHED_LINALG_NO_UNROLL
+    for (; count >= Depth; count -= Depth, i += Depth * step) {
+      decltype(load(i)) loaded[Depth];
+      unrolled<Depth>([&](int k) { loaded[k] = load(i + k * step); });
+      unrolled<Depth>([&](int k) { use(i + k * step, loaded[k]); });
+    }
+  }
+  BATCHED_LINALG_NO_UNROLL
+  for (; count > 0; --count, i += step) use(i, load(i));
 }
 
 }  // namespace batched_linalg::detail

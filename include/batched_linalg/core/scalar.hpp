@@ -83,6 +83,26 @@ BATCHED_LINALG_INLINE T positive_sqrt(T x) {
   return on_device ? x * Kokkos::rsqrt(x) : Kokkos::sqrt(x);
 }
 
+/// 1 / √x for a positive, normal x. On a CPU the root and the division run side by side.
+template <class T>
+BATCHED_LINALG_INLINE T inverse_sqrt(const T &x) {
+  if constexpr (on_device && Real<T>) {
+    return Kokkos::rsqrt(x);
+  } else {
+    return positive_sqrt(x) * (T(1) / x);
+  }
+}
+
+/// An index as a number, to be kept in a workspace, and the way back.
+template <class T>
+BATCHED_LINALG_INLINE T as_number(const CountOf<T> &index) {
+  return static_cast<T>(index);
+}
+template <class T>
+BATCHED_LINALG_INLINE CountOf<T> as_count(const T &index) {
+  return static_cast<CountOf<T>>(index);
+}
+
 template <class T>
 BATCHED_LINALG_INLINE T square(const T &x) {
   return x * x;

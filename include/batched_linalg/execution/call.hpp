@@ -29,28 +29,33 @@ BATCHED_LINALG_INLINE constexpr std::size_t first_entries(const Shape &m, const 
   return entries(m);
 }
 
+/// What a call returns: an int, unless the routine names another type.
+template <class Algorithm, Real T>
+using ResultOf = typename Algorithm::template Result<T>;
+
 template <class Algorithm, class... Ms>
-BATCHED_LINALG_FLAT int run_unrolled(Algorithm algorithm, Ms... operands) {
+BATCHED_LINALG_FLAT auto run_unrolled(Algorithm algorithm, Ms... operands) {
   UnrolledMapping mapping;
   return algorithm.run(mapping, operands...);
 }
 
 template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_FLAT_OUT_OF_LINE int run_striped(Algorithm algorithm, T *workspace, Ms... operands) {
+BATCHED_LINALG_FLAT_OUT_OF_LINE auto run_striped(Algorithm algorithm, T *workspace,
+                                                 Ms... operands) {
   alignas(64) T buffer[tuning::striped_bytes / sizeof(T)];
   StripedMapping<T> mapping(buffer, workspace);
   return algorithm.run(mapping, operands...);
 }
 
 template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_FLAT int run_in_place(Algorithm algorithm, T *workspace, Ms... operands) {
+BATCHED_LINALG_FLAT auto run_in_place(Algorithm algorithm, T *workspace, Ms... operands) {
   InPlaceMapping<T, Solo> mapping({}, workspace);
   return algorithm.run(mapping, operands...);
 }
 
 template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_INLINE int run_alone(const Algorithm &algorithm, T *workspace,
-                                    const Ms &...operands) {
+BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
+                                     const Ms &...operands) {
   if constexpr (Algorithm::worth_a_copy && (is_small_and_static<Ms> && ...)) {
     return run_unrolled(algorithm, operands...);
   } else {
@@ -65,9 +70,9 @@ BATCHED_LINALG_INLINE int run_alone(const Algorithm &algorithm, T *workspace,
 }
 
 template <class Algorithm, TeamMember Member, Real T, class... Ms>
-BATCHED_LINALG_INLINE int run_by_team(const Algorithm &algorithm, const Member &member,
-                                      T *workspace, const Ms &...operands) {
-  int result = 0;
+BATCHED_LINALG_INLINE auto run_by_team(const Algorithm &algorithm, const Member &member,
+                                       T *workspace, const Ms &...operands) {
+  ResultOf<Algorithm, T> result{};
   if constexpr (HasWarps<typename Member::execution_space>) {
     const LaneGroup group = team_lanes(first_entries(operands...) >= tuning::several_warps_entries);
     InPlaceMapping<T, LaneGroup> mapping(group, workspace);
@@ -77,15 +82,15 @@ BATCHED_LINALG_INLINE int run_by_team(const Algorithm &algorithm, const Member &
     // A barrier between CPU threads costs more than a step of a small matrix, so one thread works.
     Kokkos::single(
         Kokkos::PerTeam(member),
-        [&](int &value) { value = run_alone(algorithm, workspace, operands...); }, result);
+        [&](auto &value) { value = run_alone(algorithm, workspace, operands...); }, result);
   }
   return result;
 }
 
 template <class Algorithm, class Member, Real T, class... Ms>
-BATCHED_LINALG_INLINE int run_by_lanes(const Algorithm &algorithm, const lanes_tm_t<Member> &tm,
-                                       T *workspace, const Ms &...operands) {
-  int result = 0;
+BATCHED_LINALG_INLINE auto run_by_lanes(const Algorithm &algorithm, const lanes_tm_t<Member> &tm,
+                                        T *workspace, const Ms &...operands) {
+  ResultOf<Algorithm, T> result{};
   if constexpr (HasWarps<typename Member::execution_space>) {
     // Kokkos offers the caller no lane barrier, so the call has one at each end.
     const LaneGroup group = vector_lanes();
@@ -96,7 +101,7 @@ BATCHED_LINALG_INLINE int run_by_lanes(const Algorithm &algorithm, const lanes_t
   } else {
     Kokkos::single(
         Kokkos::PerThread(tm.member),
-        [&](int &value) { value = run_alone(algorithm, workspace, operands...); }, result);
+        [&](auto &value) { value = run_alone(algorithm, workspace, operands...); }, result);
   }
   return result;
 }
@@ -112,8 +117,8 @@ BATCHED_LINALG_INLINE constexpr const char *find_mistake(const R &routine, const
 
 /// The in-kernel form of a routine.
 template <Routine R, class Tm, Real T, class... Ms>
-BATCHED_LINALG_INLINE int call(const R &routine, const Tm &tm, T *workspace,
-                               const Ms &...operands) {
+BATCHED_LINALG_INLINE auto call(const R &routine, const Tm &tm, T *workspace,
+                                const Ms &...operands) {
   static_assert(Handle<Tm>,
                 "BatchedLinalg: the first argument must be serial_tm_t(), a team member or "
                 "lanes_tm_t(member)");
@@ -133,8 +138,8 @@ BATCHED_LINALG_INLINE int call(const R &routine, const Tm &tm, T *workspace,
 
 /// The in-kernel form of a routine that needs no workspace.
 template <Routine R, class Tm, class A, class... Ms>
-BATCHED_LINALG_INLINE int call_without_workspace(const R &routine, const Tm &tm, const A &a,
-                                                 const Ms &...rest) {
+BATCHED_LINALG_INLINE auto call_without_workspace(const R &routine, const Tm &tm, const A &a,
+                                                  const Ms &...rest) {
   return call(routine, tm, static_cast<typename A::value_type *>(nullptr), a, rest...);
 }
 
@@ -150,7 +155,7 @@ inline constexpr bool is_host_accessible<UserAccess<M, Transposed>> =
 
 /// The host form of a routine.
 template <Routine R, class A, class... Ms>
-int call_on_host(const R &routine, const A &a, const Ms &...rest) {
+auto call_on_host(const R &routine, const A &a, const Ms &...rest) {
   static_assert(
       is_host_accessible<decltype(a.at)> && (is_host_accessible<decltype(rest.at)> && ...),
       "BatchedLinalg: a host call cannot reach this View's memory space");

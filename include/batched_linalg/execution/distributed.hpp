@@ -1,6 +1,7 @@
 // The interface between the kernels and the ways of laying a matrix out over workers.
 #pragma once
 
+#include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/core/scalar.hpp>
 #include <concepts>
 
@@ -13,9 +14,9 @@ struct Column {
   bool active = true;
 };
 
-/// Count adjacent columns, updated together so that a shared vector is loaded once for all.
+/// Count adjacent columns or rows, updated together so that what they share is loaded once.
 template <int Count>
-struct ColumnGroup {
+struct Adjacent {
   int index;
   bool active = true;
 };
@@ -26,7 +27,6 @@ struct ColumnGroup {
 /// ------------------------------|------------------------------------------------------------
 /// each_step(count, f)           | k = 0 .. count-1, in every worker; each_step_back reverses it
 /// each_column(first, f)         | every Column of the caller's from first on
-
 /// each_row(j, f), sum(j, f)     | the caller's rows i of j; one i may stand for several rows
 ///
 /// On an owned column j          | Meaning
@@ -48,9 +48,29 @@ struct ColumnGroup {
 ///                               | holds for any matrix that runs in lock-step, as a plain bool
 /// sync()                        | orders one worker's writes before the others' reads
 ///
+/// Rows have owners too, where one worker holds the matrix or it lies in memory:
+///
+/// By rows, and by single entries| Meaning
+/// ------------------------------|------------------------------------------------------------
+/// each_row_group(first, f)      | f(rows) on the caller's rows from first on. A few earlier rows
+///                               | may come along, and then in the last call
+/// get(rows, j), put(rows, j, x) | their entries in column j
+/// spread(first, last, f)        | divides the calls f(i) on row indices among the workers
+/// write(i, j, x)                | sets one entry
+/// leads()                       | true in one worker
+///
+/// Loops of one worker           | They keep indices constant where the matrix is in registers
+/// ------------------------------|------------------------------------------------------------
+/// each_between(first, last, f)  | f(j) for the column indices first .. last-1
+/// each_loaded(first, last, g, f)| likewise f(j, g(j)), where g may run a few indices ahead
+/// each_row_index(f)             | f(i) for all row indices
+/// each_down_while(last, f)      | f(j) for j = last .. 1, while it returns true
+/// with_index(j, f)              | f(j)
+/// each_match(first, last, j, f) | f(k, k == j) for each k in range that j equals, in any lane
+///
 /// Owners keep their entries between loops that begin at the same column; other loops, and shared
-/// reads, need a sync() in between. Values kept per column have set(j, x), [j] and shared(k), and
-/// need a sync() between a write and a read.
+/// reads, need a sync() in between. Values kept per column have set(j, x) and [j] for owners, and
+/// shared(k) and [k] for all. They need a sync() between a write and a read.
 template <class A>
 concept Distributed = requires(A &a) {
   typename A::value_type;
@@ -80,6 +100,45 @@ BATCHED_LINALG_INLINE void set_if(A &a, const Mask &condition, auto i, auto j, c
   }
 }
 
+/// Sets the columns from first on to those of the identity matrix.
+template <Distributed A>
+BATCHED_LINALG_INLINE void set_identity(A &a, int first = 0) {
+  a.each_column(first, [&](auto j) {
+    a.each_row(j, [&](auto i) {
+      using Entry = decltype(a(i, j));
+      a.set(i, j, select(i == j.index, Entry(1), Entry(0)));
+    });
+  });
+  a.sync();
+}
+
+/// An output that the caller may have skipped.
+template <Distributed A>
+struct Optional {
+  A matrix;
+  bool given;
+
+  BATCHED_LINALG_INLINE void if_given(const auto &f) {
+    if (given) f(matrix);
+  }
+};
+
+struct Absent {
+  BATCHED_LINALG_INLINE static void if_given(const auto & /*f*/) {}
+};
+
+/// An optional output that starts as the identity matrix.
+template <class Mapping, class M>
+BATCHED_LINALG_INLINE auto create_identity(Mapping &mapping, const M &operand) {
+  if constexpr (MaybeGiven<M>) {
+    Optional<decltype(mapping.create(operand))> result{mapping.create(operand), operand.given};
+    if (result.given) set_identity(result.matrix);
+    return result;
+  } else {
+    return Absent{};
+  }
+}
+
 /// One value for each column, in a workspace.
 template <class T>
 struct ValuesInMemory {
@@ -90,32 +149,17 @@ struct ValuesInMemory {
     if (writer && j.active) values[j.index] = x;
   }
   BATCHED_LINALG_INLINE T operator[](Column j) const { return values[j.index]; }
+  BATCHED_LINALG_INLINE T &operator[](int k) const { return values[k]; }
   BATCHED_LINALG_INLINE T shared(int k) const { return values[k]; }
 };
 
-/// The loops over steps, for matrices that are indexed at run time.
-template <bool Alone>
-struct PlainSteps {
-  BATCHED_LINALG_INLINE static void each_step(int count, const auto &f) {
-    if constexpr (Alone) {
-      unrolled_if_constant(0, count, f);
-    } else {
-      BATCHED_LINALG_NO_UNROLL
-      for (int k = 0; k < count; ++k) f(k);
-    }
-  }
-  BATCHED_LINALG_INLINE static void each_step_back(int count, const auto &f) {
-    each_step(count, [&](int step) { f(count - 1 - step); });
-  }
-};
-
-/// Calls f on the columns from first to last, Count at a time while that many are left.
+/// Calls f on the indices from first to last, Count at a time while that many are left.
 template <int Count>
 BATCHED_LINALG_INLINE void each_group_of(int first, int last, const auto &f) {
   if constexpr (Count > 1) {
-    for (; first + Count <= last; first += Count) f(ColumnGroup<Count>{first});
+    for (; first + Count <= last; first += Count) f(Adjacent<Count>{first});
   }
-  for (; first < last; ++first) f(ColumnGroup<1>{first});
+  for (; first < last; ++first) f(Adjacent<1>{first});
 }
 
 }  // namespace batched_linalg::detail

@@ -9,13 +9,14 @@ namespace batched_linalg::detail {
 
 /// One worker, who owns everything.
 struct Solo {
-  static constexpr int row_lane = 0, row_shift = 0, column_lane = 0;
+  static constexpr int rank = 0, row_lane = 0, row_shift = 0, column_lane = 0;
 
   BATCHED_LINALG_INLINE static Solo grid(int /*rows*/, int /*cols*/, bool /*column_major*/) {
     return {};
   }
   BATCHED_LINALG_INLINE static void sync() {}
   BATCHED_LINALG_INLINE static auto any(const auto &condition) { return condition; }
+  BATCHED_LINALG_INLINE static bool anywhere(const auto &condition) { return any_lane(condition); }
   BATCHED_LINALG_INLINE static auto column_total(const auto &x) { return x; }
   BATCHED_LINALG_INLINE static auto from_row_owner(const auto &x, int /*row*/) { return x; }
 };
@@ -38,6 +39,7 @@ struct LaneGroup {
   BATCHED_LINALG_INLINE bool any(bool condition) const {
     return size > warp_size ? team_vote(condition) : vote(condition, mask) != 0;
   }
+  BATCHED_LINALG_INLINE bool anywhere(bool condition) const { return any(condition); }
 
   BATCHED_LINALG_INLINE LaneGrid grid(int rows, int cols, bool column_major) const;
 };
@@ -82,6 +84,23 @@ BATCHED_LINALG_INLINE LaneGrid LaneGroup::grid(int rows, int cols, bool column_m
   const int column = ((rank >> warp_shift) << across) + (rank & ((1 << across) - 1));
   return {*this, (rank >> across) & last, shift, column, size >> shift, 1 << across};
 }
+
+/// 2^shift lanes of a warp whose other lanes make the same calls on other matrices. Each owns whole
+/// columns.
+struct LockStepGroup {
+  static constexpr int row_lane = 0, row_shift = 0;
+  int rank, size, column_lane = rank, column_lanes = size;
+  LaneMask mask;
+
+  BATCHED_LINALG_INLINE LockStepGroup(int lane, int shift)
+      : rank(lane & ((1 << shift) - 1)), size(1 << shift), mask(lane_mask(lane - rank, size)) {}
+
+  BATCHED_LINALG_INLINE static void sync() { warp_barrier(); }
+  BATCHED_LINALG_INLINE bool any(bool condition) const { return (vote(condition) & mask) != 0; }
+  BATCHED_LINALG_INLINE static bool anywhere(bool condition) { return vote(condition) != 0; }
+  BATCHED_LINALG_INLINE static auto column_total(const auto &x) { return x; }
+  BATCHED_LINALG_INLINE static auto from_row_owner(const auto &x, int /*row*/) { return x; }
+};
 
 /// The vector lanes of the calling thread.
 BATCHED_LINALG_INLINE LaneGroup vector_lanes() {

@@ -1,9 +1,11 @@
 // A matrix that is worked on where it lies, by one worker or by a group of GPU lanes.
 #pragma once
 
+#include <batched_linalg/core/bundle.hpp>
 #include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/execution/group.hpp>
+#include <batched_linalg/execution/index_loops.hpp>
 #include <type_traits>
 
 namespace batched_linalg::detail {
@@ -22,18 +24,17 @@ struct MemoryVector {
 
 /// A Distributed matrix. GroupSize is the number of columns that a lone worker updates at once.
 template <class Access, class Grid, int GroupSize = 1>
-class InMemory : public PlainSteps<std::is_same_v<Grid, Solo>> {
+class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   using T = typename Access::value_type;
   static constexpr bool alone = std::is_same_v<Grid, Solo>;
+  using Loops = IndexLoops<alone>;
+  using Loops::cols_, Loops::rows_;
 
  public:
   using value_type = T;
 
   BATCHED_LINALG_INLINE InMemory(const Access &at, int rows, int cols, const Grid &grid)
-      : at_(at), rows_(rows), cols_(cols), grid_(grid) {}
-
-  BATCHED_LINALG_INLINE int rows() const { return rows_; }
-  BATCHED_LINALG_INLINE int cols() const { return cols_; }
+      : Loops{rows, cols}, at_(at), grid_(grid) {}
   BATCHED_LINALG_INLINE const Access &access() const { return at_; }
 
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
@@ -49,7 +50,8 @@ class InMemory : public PlainSteps<std::is_same_v<Grid, Solo>> {
   }
 
   BATCHED_LINALG_INLINE void each_row(Column j, const auto &f) const {
-    each_owned_row(0, rows_, j.active, f);
+    each_owned_row<1>(
+        0, rows_, j.active, [](int i) { return i; }, [&](int i, int /*same*/) { f(i); });
   }
 
   BATCHED_LINALG_INLINE T sum(Column j, const auto &f) const {
@@ -70,12 +72,12 @@ class InMemory : public PlainSteps<std::is_same_v<Grid, Solo>> {
   template <class V>
   BATCHED_LINALG_INLINE void add_multiple(const V &v, const T &factor, Column j) const {
     const T factors[] = {factor};
-    add_multiples(v, factors, ColumnGroup<1>{j.index, j.active});
+    add_multiples(v, factors, Adjacent<1>{j.index, j.active});
   }
 
   template <class V>
   BATCHED_LINALG_INLINE void add_projection(const V &v, const T &factor, Column j) const {
-    project(v, factor, ColumnGroup<1>{j.index, j.active});
+    project(v, factor, Adjacent<1>{j.index, j.active});
   }
 
   template <class V>
@@ -104,8 +106,38 @@ class InMemory : public PlainSteps<std::is_same_v<Grid, Solo>> {
   BATCHED_LINALG_INLINE T shared(int i, int k) const { return at_(i, k); }
   BATCHED_LINALG_INLINE Column column(int k) const { return {k, grid_.column_lane == 0}; }
   BATCHED_LINALG_INLINE MaskOf<T> any(const MaskOf<T> &mask) const { return grid_.any(mask); }
-  BATCHED_LINALG_INLINE bool anywhere(const MaskOf<T> &mask) const { return any_lane(any(mask)); }
+  BATCHED_LINALG_INLINE bool anywhere(const MaskOf<T> &mask) const { return grid_.anywhere(mask); }
   BATCHED_LINALG_INLINE void sync() const { grid_.sync(); }
+
+  BATCHED_LINALG_INLINE void each_row_group(int first, const auto &f) const {
+    if constexpr (GroupSize > 2 && !Real<T>) {
+      each_group_of<GroupSize>(first, rows_, f);
+    } else {
+      spread(first, rows_, [&](int i) { f(Adjacent<1>{i}); });
+    }
+  }
+
+  BATCHED_LINALG_INLINE T get(Adjacent<1> i, int j) const { return at_(i.index, j); }
+  BATCHED_LINALG_INLINE void put(Adjacent<1> i, int j, const T &x) const { at_(i.index, j) = x; }
+  template <int Count>
+  BATCHED_LINALG_INLINE Bundle<T, Count> get(Adjacent<Count> i, int j) const {
+    return Bundle<T, Count>::generate([&](int r) { return at_(i.index + r, j); });
+  }
+  template <int Count>
+  BATCHED_LINALG_INLINE void put(Adjacent<Count> i, int j, const Bundle<T, Count> &x) const {
+    unrolled<Count>([&](int r) { at_(i.index + r, j) = x.at[r]; });
+  }
+
+  BATCHED_LINALG_INLINE void spread(int first, int last, const auto &f) const {
+    if constexpr (alone) {
+      unrolled_if_constant(first, last, f);
+    } else {
+      BATCHED_LINALG_NO_UNROLL
+      for (int i = first + grid_.rank; i < last; i += grid_.size) f(i);
+    }
+  }
+  BATCHED_LINALG_INLINE void write(int i, int j, const T &x) const { at_(i, j) = x; }
+  BATCHED_LINALG_INLINE bool leads() const { return grid_.rank == 0; }
 
   BATCHED_LINALG_INLINE ValuesInMemory<T> values_in(T *workspace) const {
     return {workspace, grid_.row_lane == 0};
@@ -116,16 +148,15 @@ class InMemory : public PlainSteps<std::is_same_v<Grid, Solo>> {
     return (i & ((1 << grid_.row_shift) - 1)) == grid_.row_lane;
   }
 
-  BATCHED_LINALG_INLINE void each_owned_row(int first, int last, bool active, const auto &f) const {
+  /// Calls use(i, load(i)) on the caller's rows.
+  template <int Depth = 4>
+  BATCHED_LINALG_INLINE void each_owned_row(int first, int last, bool active, const auto &load,
+                                            const auto &use) const {
     if constexpr (alone) {
-      unrolled_if_constant(first, last, f);
+      unrolled_if_constant(first, last, [&](int i) { use(i, load(i)); });
     } else {
-      // A counted loop, because the compiler would divide to unroll one with a run-time step.
-      const int step = 1 << grid_.row_shift;
-      int i = first + ((grid_.row_lane - first) & (step - 1));
-      int count = active ? (last - i + step - 1) >> grid_.row_shift : 0;
-      BATCHED_LINALG_NO_UNROLL
-      for (; count > 0; --count, i += step) f(i);
+      const int step = 1 << grid_.row_shift, i = first + ((grid_.row_lane - first) & (step - 1));
+      pipelined<Depth>(i, active ? (last - i + step - 1) >> grid_.row_shift : 0, step, load, use);
     }
   }
 
@@ -137,19 +168,19 @@ class InMemory : public PlainSteps<std::is_same_v<Grid, Solo>> {
       for (; first + 1 < last; first += 2) total += f(first), other += f(first + 1);
       total += other;
     }
-    each_owned_row(first, last, active, [&](int i) { total += f(i); });
+    each_owned_row(first, last, active, f, [&](int /*i*/, const T &x) { total += x; });
     return total;
   }
 
   // The head comes last: it is often the end of a long chain that the other terms need not await.
   template <class V>
   BATCHED_LINALG_INLINE void each_entry_of(const V &v, bool active, const auto &f) const {
-    each_owned_row(v.first, v.last, active, [&](int i) { f(i, v[i]); });
+    each_owned_row(v.first, v.last, active, [&](int i) { return v[i]; }, f);
     if (active && owns_row(v.head_row)) f(v.head_row, v.head);
   }
 
   template <class V, int Count>
-  BATCHED_LINALG_INLINE void project(const V &v, const T &factor, ColumnGroup<Count> j) const {
+  BATCHED_LINALG_INLINE void project(const V &v, const T &factor, Adjacent<Count> j) const {
     T w[Count];
     if constexpr (Count == 1) {
       w[0] = sum_owned_rows(v.first, v.last, j.active,
@@ -170,15 +201,22 @@ class InMemory : public PlainSteps<std::is_same_v<Grid, Solo>> {
 
   template <class V, int Count>
   BATCHED_LINALG_INLINE void add_multiples(const V &v, const T (&w)[Count],
-                                           ColumnGroup<Count> j) const {
-    each_entry_of(v, j.active, [&](int i, const T &x) {
-      BATCHED_LINALG_UNROLL
-      for (int c = 0; c < Count; ++c) at_(i, j.index + c) = shared(i, j.index + c) + w[c] * x;
-    });
+                                           Adjacent<Count> j) const {
+    if constexpr (Count == 1) {
+      const auto put = [&](int i, const T &x) { at_(i, j.index) = x; };
+      each_owned_row(
+          v.first, v.last, j.active, [&](int i) { return shared(i, j.index) + w[0] * v[i]; }, put);
+      if (j.active && owns_row(v.head_row))
+        put(v.head_row, shared(v.head_row, j.index) + w[0] * v.head);
+    } else {
+      each_entry_of(v, j.active, [&](int i, const T &x) {
+        BATCHED_LINALG_UNROLL
+        for (int c = 0; c < Count; ++c) at_(i, j.index + c) = shared(i, j.index + c) + w[c] * x;
+      });
+    }
   }
 
   Access at_;
-  int rows_, cols_;
   Grid grid_;
 };
 

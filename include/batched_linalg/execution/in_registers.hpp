@@ -67,6 +67,11 @@ class InRegisters {
       if (j.active) at[j.slot] = x;
     }
     BATCHED_LINALG_INLINE T operator[](TileColumn j) const { return at[j.slot]; }
+    BATCHED_LINALG_INLINE T &operator[](int k)
+      requires(L == 1)
+    {
+      return at[k];
+    }
     BATCHED_LINALG_INLINE T shared(auto k) const { return from_lane(at[block_of(k) / L], 0, k); }
   };
 
@@ -236,12 +241,61 @@ class InRegisters {
   int rows_, cols_, lane_;
 };
 
+/// A matrix in the registers of one thread, which therefore owns whole rows too.
+template <class T, int R, int C>
+class InOwnRegisters : public InRegisters<T, 1, 1, R, C> {
+  using Base = InRegisters<T, 1, 1, R, C>;
+
+ public:
+  using Base::Base;
+
+  BATCHED_LINALG_INLINE void each_row_group(int first, const auto &f) const {
+    spread(first, this->rows(), f);
+  }
+  BATCHED_LINALG_INLINE T get(int i, int j) const { return this->slots[i][j]; }
+  BATCHED_LINALG_INLINE void put(int i, int j, const T &x) { this->slots[i][j] = x; }
+  BATCHED_LINALG_INLINE void write(int i, int j, const T &x) { put(i, j, x); }
+  BATCHED_LINALG_INLINE static bool leads() { return true; }
+
+  BATCHED_LINALG_INLINE static void spread(int first, int last, const auto &f) {
+    each_below<R>(first, last, f);
+  }
+  BATCHED_LINALG_INLINE static void each_between(int first, int last, const auto &f) {
+    each_below<C>(first, last, f);
+  }
+  BATCHED_LINALG_INLINE static void each_loaded(int first, int last, const auto &load,
+                                                const auto &use) {
+    each_between(first, last, [&](int k) { use(k, load(k)); });
+  }
+  BATCHED_LINALG_INLINE void each_row_index(const auto &f) const { spread(0, this->rows(), f); }
+  BATCHED_LINALG_INLINE static void each_down_while(int last, const auto &f) {
+    bool more = true;
+    unrolled<C - 1>([&](int up) {
+      if (more && C - 1 - up <= last) more = f(C - 1 - up);
+    });
+  }
+  BATCHED_LINALG_INLINE static void with_index(int index, const auto &f) {
+    each_between(index, index + 1, f);
+  }
+  BATCHED_LINALG_INLINE static void each_match(int first, int last, int index, const auto &f) {
+    each_between(first, last, [&](int k) { f(k, k == index); });
+  }
+
+ private:
+  template <int Bound>
+  BATCHED_LINALG_INLINE static void each_below(int first, int last, const auto &f) {
+    unrolled<Bound>([&](int k) {
+      if (k >= first && k < last) f(k);
+    });
+  }
+};
+
 /// The mapping of one thread that knows every size at compile time.
 struct UnrolledMapping {
   template <class M>
   BATCHED_LINALG_INLINE static auto create(const M & /*m*/) {
     constexpr int rows = M::static_rows, cols = M::static_cols;
-    return InRegisters<typename M::value_type, 1, 1, rows, cols>(rows, cols, 0);
+    return InOwnRegisters<typename M::value_type, rows, cols>(rows, cols, 0);
   }
 
   template <class M>

@@ -4,6 +4,7 @@
 #include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/core/pack.hpp>
 #include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/execution/index_loops.hpp>
 #include <cstddef>
 
 namespace batched_linalg::detail {
@@ -44,7 +45,7 @@ struct StripedVector {
 
 /// A Distributed matrix, column-major, with each column padded by zeros to whole stripes.
 template <Real T>
-class InStripes : public PlainSteps<true> {
+class InStripes : public IndexLoops<true> {
   using P = Pack<T>;
   using Vector = StripedVector<T>;
 
@@ -56,10 +57,7 @@ class InStripes : public PlainSteps<true> {
   }
 
   BATCHED_LINALG_INLINE InStripes(T *data, int rows, int cols)
-      : data_(data), stride_(padded(rows)), rows_(rows), cols_(cols) {}
-
-  BATCHED_LINALG_INLINE int rows() const { return rows_; }
-  BATCHED_LINALG_INLINE int cols() const { return cols_; }
+      : IndexLoops{rows, cols}, data_(data), stride_(padded(rows)) {}
 
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
     for (int j = first; j < cols_; ++j) f(Column{j});
@@ -121,6 +119,28 @@ class InStripes : public PlainSteps<true> {
   BATCHED_LINALG_INLINE static bool anywhere(bool condition) { return condition; }
   BATCHED_LINALG_INLINE static void sync() {}
 
+  BATCHED_LINALG_INLINE void each_row_group(int first, const auto &f) const {
+    constexpr int group = 4 * P::width;
+    const int top = stripe_of(first);
+    int i = padded(rows_);
+    for (; i - group >= top; i -= group) f(Adjacent<4>{i - group});
+    for (; i > top; i -= P::width) f(Adjacent<1>{i - P::width});
+  }
+  template <int Count>
+  BATCHED_LINALG_INLINE Pack<T, Count> get(Adjacent<Count> stripes, int j) const {
+    return Pack<T, Count>::load(address(stripes.index, j));
+  }
+  template <int Count>
+  BATCHED_LINALG_INLINE void put(Adjacent<Count> stripes, int j, const Pack<T, Count> &x) const {
+    x.store(address(stripes.index, j));
+  }
+
+  BATCHED_LINALG_INLINE static void spread(int first, int last, const auto &f) {
+    for (int i = first; i < last; ++i) f(i);
+  }
+  BATCHED_LINALG_INLINE void write(int i, int j, T x) const { *address(i, j) = x; }
+  BATCHED_LINALG_INLINE static bool leads() { return true; }
+
  private:
   BATCHED_LINALG_INLINE static constexpr int stripe_of(int i) { return i & -P::width; }
   BATCHED_LINALG_INLINE T *address(int i, int j) const { return data_ + j * stride_ + i; }
@@ -133,7 +153,7 @@ class InStripes : public PlainSteps<true> {
   }
 
   template <int Count>
-  BATCHED_LINALG_INLINE void project(const Vector &v, const P &factor, ColumnGroup<Count> j) const {
+  BATCHED_LINALG_INLINE void project(const Vector &v, const P &factor, Adjacent<Count> j) const {
     P w[Count];
     BATCHED_LINALG_UNROLL
     for (P &x : w) x = 0;
@@ -157,7 +177,6 @@ class InStripes : public PlainSteps<true> {
 
   T *data_;
   std::ptrdiff_t stride_;
-  int rows_, cols_;
 };
 
 /// The mapping that copies each operand into a buffer, whatever its layout.

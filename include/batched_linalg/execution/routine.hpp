@@ -29,6 +29,8 @@ concept Routine = std::derived_from<R, typename R::Algorithm> && requires {
 template <class Self>
 struct RoutineBase {
   using Algorithm = Self;
+  template <Real T>
+  using Result = int;
   /// Whether the algorithm runs on the transposes of the caller's matrices.
   static constexpr bool transposed = false;
   /// Whether there is enough work per entry to repay moving a matrix to a faster place.
@@ -66,7 +68,7 @@ BATCHED_LINALG_INLINE constexpr std::size_t scratch_bytes(std::size_t count) {
 }
 
 /// The workspace queries of a routine that is sized by one matrix.
-template <Routine R>
+template <Routine R, bool TakesIndices = false>
 struct SizedByMatrix {
   /// The scalars of workspace for an nrows × ncols matrix.
   BATCHED_LINALG_INLINE static constexpr std::size_t Real_scratch_size(int nrows, int ncols) {
@@ -76,11 +78,19 @@ struct SizedByMatrix {
     return Real_scratch_size(n, n);
   }
 
-  /// The bytes of team scratch for that workspace.
+  /// The length of iscratch.
+  BATCHED_LINALG_INLINE static constexpr std::size_t sizet_scratch_size(int /*ncols*/)
+    requires TakesIndices
+  {
+    return 1;
+  }
+
+  /// The bytes of team scratch for all its workspaces.
   template <Real T = double>
   BATCHED_LINALG_INLINE static constexpr std::size_t total_shmem_scratch_size(int nrows,
                                                                               int ncols) {
-    return scratch_bytes<T>(Real_scratch_size(nrows, ncols));
+    return scratch_bytes<T>(Real_scratch_size(nrows, ncols)) +
+           (TakesIndices ? scratch_bytes<std::size_t>(1) : 0);
   }
   template <Real T = double>
   BATCHED_LINALG_INLINE static constexpr std::size_t total_shmem_scratch_size(int n) {

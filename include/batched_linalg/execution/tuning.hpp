@@ -14,7 +14,7 @@ inline constexpr int unrolled_entries = on_device ? 128 : 36;
 inline constexpr int unrolled_extent = 16;
 /// A CPU copies a matrix into SIMD stripes from this many entries on, if the copies fit its stack.
 inline constexpr int striped_entries = 37;
-inline constexpr std::size_t striped_bytes = std::size_t{96} << 10U;
+inline constexpr std::size_t striped_bytes = std::size_t{112} << 10U;
 /// From this many entries on, all warps of a GPU team work. Below it the first one does.
 inline constexpr int several_warps_entries = 400;
 
@@ -52,5 +52,14 @@ using HouseholderTilings = Tilings<Tiling{1, 2, 2, 1, 8},    // 2 × 2
                                    Tiling{8, 4, 6, 6, 3},    // 48 × 24
                                    Tiling{8, 4, 8, 8, 2},    // 64 × 32
                                    Tiling{8, 4, 16, 4, 2}>;  // 128 × 16
+
+/// Where matrices run in lock-step in scratch, each gets a lane for every so many bytes.
+inline constexpr std::size_t bytes_per_lane = 512;
+
+/// What the batch forms of SVD and EVD set differently.
+struct Spectral {
+  static constexpr bool iterative = true;
+  using Tilings = tuning::Tilings<Tiling{1, 1, 3, 3, 5}, Tiling{1, 1, 4, 4, 4}>;
+};
 
 }  // namespace batched_linalg::detail::tuning

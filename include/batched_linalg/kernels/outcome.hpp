@@ -26,7 +26,7 @@ BATCHED_LINALG_INLINE void poison(A &a, const MaskOf<NumberOf<A>> &failed) {
   using T = NumberOf<A>;
   if (!a.anywhere(failed)) return;
   a.sync();
-  each_entry(a, [&](auto i, auto j) { set_if(a, failed, i, j, not_a_number<T>); });
+  each_entry(a, [&](auto i, auto j) { set_if(a, failed, i, j, ScalarOf<T>{not_a_number<T>}); });
 }
 
 /// Writes one value per column to an operand of one row, or NaN if the matrix failed.

@@ -19,27 +19,57 @@ struct Reflector {
   BATCHED_LINALG_INLINE T tau() const { return -(scale() * v.head) * v.head; }
 };
 
-/// The reflector that clears column k below row i. The matrix must be safely scaled; a negligible
-/// vector then gets the identity, and what lies below its head counts as zero.
-template <Distributed A>
-BATCHED_LINALG_INLINE auto make_reflector(const A &a, auto i, auto k) {
-  using T = NumberOf<A>;
-  auto v = a.below(i, k);
+/// A vector of which a reflector keeps only the head.
+template <class T>
+struct Head {
+  T head;
+  BATCHED_LINALG_INLINE void set_head(const T &x) { head = x; }
+};
+
+/// The reflector that clears the tail of v. The matrix must be safely scaled; a negligible vector
+/// then gets the identity, and its tail counts as zero.
+template <class Vector, class T>
+BATCHED_LINALG_INLINE Reflector<T, Vector> reflector_of(Vector v, const T &tail_norm2) {
   // The smallest normal number keeps a zero vector from making NaN, and changes no other result.
-  const T first = v.head, norm2 = a.squared_tail_norm(v) + (first * first + smallest_normal<T>);
+  const T first = v.head, norm2 = tail_norm2 + (first * first + smallest_normal<T>);
   const T norm = positive_sqrt(norm2);
   // beta takes the sign that makes the subtraction an addition.
   const T minus_beta = copysign(norm, first);
   v.set_head(first + minus_beta);
   auto identity = norm2 < T(negligible_square<T>);
   const T divisor = abs(first) * norm + select(identity, T(infinity<T>), norm2);
-  return Reflector<T, decltype(v)>{v, divisor, select(identity, first, -minus_beta)};
+  return {v, divisor, select(identity, first, -minus_beta)};
+}
+
+/// The reflector that clears column k below row i.
+template <Distributed A>
+BATCHED_LINALG_INLINE auto make_reflector(const A &a, auto i, auto k) {
+  auto v = a.below(i, k);
+  return reflector_of(v, a.squared_tail_norm(v));
 }
 
 /// Applies a reflector to the columns from first on.
 template <class H, Distributed A>
 BATCHED_LINALG_INLINE void reflect_columns(const H &h, A &a, auto first) {
   a.add_projections(h.v, [&] { return h.scale(); }, first);
+}
+
+/// Applies a reflector from the right to the rows from first on. Its head meets column k, and
+/// tail(j) each later column j.
+template <class H, Distributed A>
+BATCHED_LINALG_INLINE void reflect_rows(const H &h, const auto &tail, A &a, int first, int k) {
+  NumberOf<A> scale = h.scale();
+  a.each_row_group(first, [&](auto rows) {
+    auto w = tail(k + 1) * a.get(rows, k + 1);
+    a.each_loaded(
+        k + 2, a.cols(), [&](int j) { return tail(j) * a.get(rows, j); },
+        [&](int /*j*/, const auto &x) { w = w + x; });
+    w = scale * (w + h.v.head * a.get(rows, k));
+    a.put(rows, k, a.get(rows, k) + h.v.head * w);
+    a.each_loaded(
+        k + 1, a.cols(), [&](int j) { return a.get(rows, j) + tail(j) * w; },
+        [&](int j, const auto &x) { a.put(rows, j, x); });
+  });
 }
 
 /// The number of reflectors in a QR factorization. A last row needs none.
@@ -91,20 +121,23 @@ BATCHED_LINALG_INLINE void copy_reflectors(const A &a, const Values &taus, Q &q)
       q.set(i, j, select(i > j.index, a(i, j) * factor, head));
     });
   });
-  q.each_column(a.cols(), [&](auto j) {
-    q.each_row(j, [&](auto i) {
-      using Entry = decltype(q(i, j));
-      q.set(i, j, select(i == j.index, Entry(1), Entry(0)));
-    });
-  });
-  q.sync();
+  set_identity(q, a.cols());
 }
 
-/// Turns the count columns from copy_reflectors into their product H_0 H_1 ..., in place.
+/// Likewise sets column k of an identity matrix, from a reflector whose head is in row k.
+template <class H, Distributed Q>
+BATCHED_LINALG_INLINE void keep_reflector(const H &h, const auto &tail, Q &q, int k) {
+  using T = NumberOf<Q>;
+  T tau = h.tau(), factor = T(1) / as_divisor(tau, h.beta);
+  q.spread(k, q.rows(), [&](int i) { q.write(i, k, i == k ? T(1) - tau : tail(i) * factor); });
+}
+
+/// Turns the reflectors in columns first to count - 1 into their product, in place.
 template <Distributed Q>
-BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count) {
+BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count, int first = 0) {
   using T = NumberOf<Q>;
   q.each_step_back(min(count, q.cols() - 1), [&](auto k) {
+    if (k < first) return;
     auto v = q.below(k, k);
     const T tau = T(1) - v.head;
     v.set_head(v.head - T(1));

@@ -78,6 +78,44 @@ BATCHED_LINALG_INLINE auto scale_columns(Mapping &mapping, A &a) {
   return scale_columns(mapping, a, [](auto /*j*/, const auto & /*norm2*/) {});
 }
 
+template <class T>
+struct MatrixScaling {
+  T factor = 1;                  ///< What the matrix was multiplied by.
+  T norm;                        ///< Its Frobenius norm after that, but never zero.
+  MaskOf<T> non_finite = false;  ///< If so, the matrix was set to zero.
+};
+
+/// Scales a matrix whose norm is not safe to a norm near 1. work takes a value for each column.
+template <Distributed A, class Values>
+BATCHED_LINALG_INLINE auto scale_matrix(A &a, Values &work) {
+  using T = NumberOf<A>;
+  const auto total = [&](const auto &of_column) {
+    a.each_column(0, [&](auto j) { work.set(j, of_column(j)); });
+    a.sync();
+    T sum = 0;
+    a.each_between(0, a.cols(), [&](int k) { sum += work[k]; });
+    a.sync();
+    return sum;
+  };
+  const auto squared_norm = [&] {
+    return total([&](auto j) { return squared_column_norm(a, j); });
+  };
+  MatrixScaling<T> scaling;
+  T norm2 = squared_norm();
+  if (a.anywhere(!is_safe_square(norm2))) [[unlikely]] {
+    T wanted = normalizer(total([&](auto j) { return column_size(a, j); }));
+    scaling.factor = select(is_safe_square(norm2), T(1), wanted);
+    a.each_column(0, [&](auto j) { multiply_column(a, j, scaling.factor); });
+    norm2 = select(is_safe_square(norm2), norm2, squared_norm());
+    scaling.non_finite = !is_finite(norm2);
+    norm2 = select(scaling.non_finite, T(0), norm2);
+    each_entry(a, [&](auto i, auto j) { set_if(a, scaling.non_finite, i, j, 0); });
+    a.sync();
+  }
+  scaling.norm = positive_sqrt(norm2 + smallest_normal<T>);
+  return scaling;
+}
+
 /// Undoes the scaling on the upper triangle. Returns whether the input or the result is not finite.
 template <Distributed A, class Scaling>
 BATCHED_LINALG_INLINE auto unscale_triangle(A &a, const Scaling &scaling) {

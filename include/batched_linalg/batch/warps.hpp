@@ -1,0 +1,133 @@
+// A batch of iterations on a GPU. A few lanes work on each matrix, in scratch, and the matrices of
+// a warp run in lock-step, so that one instruction stream carries all their scalar recurrences.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <batched_linalg/batch/job.hpp>
+#include <batched_linalg/execution/in_memory.hpp>
+#include <batched_linalg/execution/tuning.hpp>
+#include <cstddef>
+#include <cstdint>
+
+namespace batched_linalg::detail {
+
+template <class T>
+struct RowMajorAccess {
+  using value_type = T;
+  T *data;
+  int stride;
+  BATCHED_LINALG_INLINE T &operator()(int i, int j) const { return data[i * stride + j]; }
+};
+
+/// The mapping of a warp that holds several matrices, each in its own share of the scratch.
+template <Real T>
+class WarpMapping {
+  using Copy = InMemory<RowMajorAccess<T>, LockStepGroup>;
+
+ public:
+  /// The scalars that a copy takes. An odd stride avoids bank conflicts.
+  BATCHED_LINALG_INLINE static int size_of(const Shape &m) { return (m.cols | 1) * m.rows; }
+
+  /// The warp has present matrices; the lanes of the others compute on a copy and store nothing.
+  BATCHED_LINALG_INLINE WarpMapping(int lane, int lane_shift, int present, T *scratch, int share)
+      : lane_(lane), shift_(lane_shift), present_(present), free_(scratch), share_(share) {}
+
+  BATCHED_LINALG_INLINE Copy create(const Shape &m) {
+    return {{take(size_of(m)), m.cols | 1}, m.rows, m.cols, LockStepGroup(lane_, shift_)};
+  }
+
+  BATCHED_LINALG_INLINE Copy open(const BatchOperand<T> &m) {
+    const Copy a = create(m);
+    move<true>(a, m);
+    return a;
+  }
+
+  BATCHED_LINALG_INLINE void store(const Copy &a, const BatchOperand<T> &m) const {
+    move<false>(a, m);
+  }
+
+  BATCHED_LINALG_INLINE ValuesInMemory<T> per_column(const Copy &a) {
+    return a.values_in(take(a.cols()));
+  }
+
+ private:
+  BATCHED_LINALG_INLINE T *take(int count) {
+    free_ += count;
+    return free_ - count + (lane_ >> shift_) * share_;
+  }
+
+  /// Neighbouring lanes take neighbouring addresses of global memory, whoever owns them.
+  template <bool Load>
+  BATCHED_LINALG_INLINE void move(const Copy &a, const BatchOperand<T> &m) const {
+    const int lanes = 1 << shift_, matrices = warp_size >> shift_;
+    const bool batch_fastest = m.batch_stride == 1;
+    const int matrix = batch_fastest ? lane_ & (matrices - 1) : lane_ >> shift_;
+    const int rank = batch_fastest ? lane_ >> floor_log2(matrices) : lane_ & (lanes - 1);
+    const StridedAccess<T, int> copy{a.access().data + (matrix - (lane_ >> shift_)) * share_,
+                                     a.access().stride, 1};
+    const bool by_rows = m.rows == 1 || m.at.col_stride <= m.at.row_stride;
+    const auto near = by_rows ? copy : copy.transposed();
+    const BatchOperand<T> far = (by_rows ? m : m.transposed())[min(matrix, present_ - 1)];
+    warp_barrier();
+    for (int j = rank; j < far.cols && (Load || matrix < present_); j += lanes) {
+      if constexpr (Load) {
+        pipelined<8>(
+            0, far.rows, 1, [&](int i) { return far.at(i, j); },
+            [&](int i, T x) { near(i, j) = x; });
+      } else {
+        pipelined<4>(
+            0, far.rows, 1, [&](int i) { return near(i, j); },
+            [&](int i, T x) { far.at(i, j) = x; });
+      }
+    }
+    warp_barrier();
+  }
+
+  int lane_, shift_, present_;
+  T *free_;
+  int share_;
+};
+
+template <class Exec, class Job>
+struct WarpKernel {
+  using T = typename Job::Scalar;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<warp_size, 16>>;
+  Job job;
+  int lane_shift;  ///< Each matrix has 2^lane_shift lanes,
+  int share;       ///< and this many scalars of scratch.
+
+  BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
+    const int matrices = warp_size >> lane_shift, lane = member.team_rank();
+    const std::int64_t first = std::int64_t{member.league_rank()} * matrices;
+    const int present = static_cast<int>(min<std::int64_t>(matrices, job.count - first));
+    WarpMapping<T> mapping(lane, lane_shift, present, scratch_start<T>(member), share);
+    const int result = job.run(mapping, first), seat = lane >> lane_shift;
+    if (lane == seat << lane_shift && seat < present) job.status.set(first + seat, result);
+  }
+};
+
+/// Launches if a matrix fits in scratch.
+template <class Exec, class Job>
+bool try_warps(const char *label, const Exec &exec, const Job &job) {
+  using Kernel = WarpKernel<Exec, Job>;
+  using T = typename Job::Scalar;
+  const std::size_t capacity = Kernel::Policy::scratch_size_max(0) / sizeof(T);
+  const std::size_t wanted =
+      job.footprint([](const Shape &m) { return static_cast<std::size_t>(m.cols | 1) * m.rows; });
+  if (wanted + 2 * warp_size > capacity) return false;
+
+  int shift = 0;
+  while ((1 << shift) < warp_size && (wanted * sizeof(T) >> shift) > tuning::bytes_per_lane)
+    ++shift;
+  if (const char *x = std::getenv("SHIFT")) shift = std::atoi(x);
+  // An odd multiple of the lanes puts the matrices of a warp on different banks.
+  const int share = static_cast<int>((divide_up(wanted, 1 << shift) | 1) << shift);
+  const int matrices = warp_size >> shift;
+  if (std::size_t(matrices * share) > capacity) return false;
+  typename Kernel::Policy policy(exec, static_cast<int>(divide_up(job.count, matrices)), warp_size);
+  policy.set_scratch_size(0, Kokkos::PerTeam(matrices * share * sizeof(T)));
+  Kokkos::parallel_for(label, light_weight(policy), Kernel{job, shift, share});
+  return true;
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <batched_linalg/kernels/jacobi.hpp>
+#include <batched_linalg/svd.hpp>
+#include <cstddef>
+
+namespace batched_linalg {
+namespace detail {
+
+struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine> {
+  static constexpr const char *null_pointer = "JacobiSVD: pA, sings and scratch must not be null";
+
+  BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape u, Shape v, Shape sings) {
+    if (are_svd_shapes(a, u, v, sings)) return nullptr;
+    return "JacobiSVD: an m x n A has k = min(m, n) values; U must be m x k or m x m, and V n x k "
+           "or n x n";
+  }
+
+  BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, const auto &.../*rest*/) {
+    return 5 * static_cast<std::size_t>(a.cols);
+  }
+
+  template <class Mapping, class MatrixA, class MatrixU, class MatrixV, class Sings>
+  BATCHED_LINALG_INLINE static int run(Mapping &mapping, const MatrixA &A, const MatrixU &U,
+                                       const MatrixV &V, const Sings &sings) {
+    constexpr bool static_shape = MatrixA::static_rows >= 0 && MatrixA::static_cols >= 0;
+    if constexpr (!static_shape || MatrixA::static_rows < MatrixA::static_cols) {
+      if (static_shape || A.rows < A.cols) return run_tall(mapping, A.transposed(), V, U, sings);
+    }
+    if constexpr (!static_shape || MatrixA::static_rows >= MatrixA::static_cols) {
+      return run_tall(mapping, A, U, V, sings);
+    } else {
+      return 0;
+    }
+  }
+
+ private:
+  /// A norm near this leaves the most room for the squares of small columns.
+  template <Real T>
+  static constexpr T working_norm = by_precision<T>(0x1p60F, 0x1p500);
+
+  /// Scaling rows or columns cannot put a true singular value far below the smallest entry. What
+  /// is smaller is left over from cancellation, and would never turn orthogonal.
+  template <Distributed A, class Values>
+  BATCHED_LINALG_INLINE static auto squared_noise(const A &a, Values &work) {
+    using T = NumberOf<A>;
+    a.each_column(0, [&](auto j) {
+      T least = working_norm<T>;
+      a.each_row_index([&](int i) {
+        const T size = abs(a.shared(i, j.index));
+        if (size > 0) least = min(least, size);
+      });
+      work.set(j, least);
+    });
+    a.sync();
+    T least = working_norm<T>;
+    a.each_between(0, a.cols(), [&](int k) { least = min(least, work[k]); });
+    return max(square(epsilon<T> * least), smallest_normal<T> / square(epsilon<T>));
+  }
+
+  template <class Mapping, class MatrixA, class MatrixU, class MatrixV, class Sings>
+  BATCHED_LINALG_INLINE static int run_tall(Mapping &mapping, const MatrixA &A, const MatrixU &U,
+                                            const MatrixV &V, const Sings &sings) {
+    auto a = mapping.open(A);
+    using T = NumberOf<decltype(a)>;
+    using Values = decltype(mapping.per_column(a));
+    const int n = a.cols();
+    Values norms = mapping.per_column(a), order = mapping.per_column(a);
+    RotationLog<Values> log{mapping.per_column(a), mapping.per_column(a)};
+
+    auto scaling = scale_matrix(a, norms);
+    const T unit = normalizer(scaling.norm) * working_norm<T>;
+    a.each_column(0, [&](auto j) { multiply_column(a, j, unit); });
+    a.sync();
+    const T noise = squared_noise(a, order);
+    auto v = create_identity(mapping, V);
+    int result = orthogonalize_columns(a, v, log, noise);
+
+    a.each_column(0, [&](auto j) {
+      const T norm2 = squared_column_norm(a, j), norm = norm2 > noise ? Kokkos::sqrt(norm2) : T(0);
+      norms.set(j, norm);
+      multiply_column(a, j, norm > 0 ? 1 / norm : T(0));
+    });
+    result = store_spectrum<true>(mapping, a, norms, order, scaling, unit, result, sings);
+    store_sorted_vectors(mapping, v, V, n, order, result);
+
+    // The Q of the sorted columns is these columns, but for signs, completed where they are zero.
+    if constexpr (MaybeGiven<MatrixU>) {
+      if (!U.given) return result;
+      sort_columns(a, n, order);
+      a.sync();
+      auto taus = triangularize_keeping_taus(mapping, a);
+      auto u = mapping.create(U);
+      copy_reflectors(a, taus, u);
+      multiply_reflectors(u, reflector_count(a));
+      flip_columns(u, n, [&](int k) { return a.shared(k, k); });
+      store_vectors(mapping, u, U, result < 0);
+    }
+    return result;
+  }
+};
+
+struct RotateColumnsRoutine : RoutineBase<RotateColumnsRoutine> {
+  template <Real T>
+  using Result = rotation_t<T>;
+  static constexpr bool worth_a_copy = false;
+  static constexpr const char *null_pointer = "JacobiSVD::rotate_columns: pA must not be null";
+  int p, q;
+
+  BATCHED_LINALG_INLINE constexpr const char *check(Shape a) const {
+    if (p != q && min(p, q) >= 0 && max(p, q) < a.cols) return nullptr;
+    return "JacobiSVD::rotate_columns: p and q must be two different columns of A";
+  }
+
+  BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape /*a*/) { return 0; }
+
+  template <class Mapping, class MatrixA>
+  BATCHED_LINALG_INLINE auto run(Mapping &mapping, const MatrixA &A) const {
+    auto a = mapping.open(A);
+    using T = NumberOf<decltype(a)>;
+    const Column everyone{p};  // Every set of owners makes the same sums.
+    const T size =
+        a.sum(everyone, [&](int i) { return abs(a.shared(i, p)) + abs(a.shared(i, q)); });
+    const Gram<T> g = gram(a, everyone, p, q, normalizer(size));
+    if (g.gamma == 0) return rotation_t<T>{1, 0};
+    const rotation_t<T> rotation = g.rotation();
+    a.sync();
+    a.each_row_group(0, [&](auto rows) { rotate_pair(a, rows, p, q, rotation.c, rotation.s); });
+    return rotation;
+  }
+};
+
+}  // namespace detail
+
+/// SquareSVD's calls and contract, by one-sided Jacobi rotations in round-robin order. It is
+/// slower, but finds even the smallest singular values of a matrix with badly scaled columns or
+/// rows to full relative accuracy. Returns the number of sweeps, or a failure.
+struct JacobiSVD : detail::SingularValueDecomposition<detail::JacobiSVDRoutine> {
+  /// One step: makes columns p and q orthogonal, by a_p ← c a_p − s a_q and a_q ← s a_p + c a_q
+  /// with an angle of at most 45°. Returns {c, s}, which are NaN if the columns are not finite.
+  template <detail::InHandlePosition Tm, class MatrixA>
+  BATCHED_LINALG_INLINE static auto rotate_columns(const Tm &tm, MatrixA *pA, int p, int q) {
+    return call_without_workspace(detail::RotateColumnsRoutine{{}, p, q}, tm, detail::output(pA));
+  }
+
+  template <class MatrixA>
+  static auto rotate_columns(MatrixA *pA, int p, int q) {
+    return call_on_host(detail::RotateColumnsRoutine{{}, p, q}, detail::output(pA));
+  }
+};
+
+}  // namespace batched_linalg

@@ -1,0 +1,135 @@
+// Jacobi sweeps: one-sided for singular values, two-sided for eigenvalues.
+#pragma once
+
+#include <batched_linalg/core/status.hpp>
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/kernels/rotation.hpp>
+
+namespace batched_linalg::detail {
+
+/// Calls sweep(), which tells whether it rotated, until it does not. Returns the number of sweeps,
+/// or status::not_converged.
+template <Distributed A>
+BATCHED_LINALG_INLINE int sweep_to_convergence(const A &a, const auto &sweep) {
+  // About ten are usual. Rows of very different sizes need more as the matrix grows.
+  const int most_sweeps = 40 + 2 * a.cols();
+  BATCHED_LINALG_NO_UNROLL
+  for (int sweeps = 1; sweeps <= most_sweeps; ++sweeps) {
+    if (!sweep()) return sweeps;
+  }
+  return status::not_converged;
+}
+
+/// The Gram matrix [alpha gamma; gamma beta] of two columns.
+template <Real T>
+struct Gram {
+  T alpha, beta, gamma;
+
+  /// The rotation that makes the columns orthogonal. Gamma must not be zero.
+  BATCHED_LINALG_INLINE rotation_t<T> rotation() const {
+    const T delta = (beta - alpha) / 2, unit = normalizer(abs(delta) + abs(gamma));
+    const auto jacobi = make_jacobi(delta * unit, gamma * unit);
+    return {jacobi.c, jacobi.s};
+  }
+};
+
+/// The owners of column j sum over columns p and q, each multiplied by the factor.
+template <Distributed A, Real T>
+BATCHED_LINALG_INLINE Gram<T> gram(const A &a, auto j, int p, int q, T factor) {
+  const auto dot = [&](int x, int y) {
+    return a.sum(
+        j, [&](auto i) { return (a(i, a.column(x)) * factor) * (a(i, a.column(y)) * factor); });
+  };
+  return {dot(p, p), dot(q, q), dot(p, q)};
+}
+
+/// A tournament in which every two of n columns meet once. The pairs of a round are disjoint.
+struct RoundRobin {
+  int n;
+
+  BATCHED_LINALG_INLINE int rounds() const { return (n - 1) | 1; }
+  BATCHED_LINALG_INLINE int pairs() const { return n / 2; }
+
+  // The columns sit in a circle and meet across it. If n is even, the last meets the one left over.
+  BATCHED_LINALG_INLINE Kokkos::pair<int, int> pair(int round, int index) const {
+    const int seats = rounds(), up = round + index + 1, down = round - index - 1;
+    if (2 * index + 1 == seats) return {round, seats};
+    return {up < seats ? up : up - seats, down < 0 ? down + seats : down};
+  }
+};
+
+/// Rotates pairs of columns of a, and of v with them, until all are orthogonal. A column whose
+/// squared norm is at most noise counts as zero.
+template <Distributed A, class Values, Real T>
+BATCHED_LINALG_INLINE int orthogonalize_columns(A &a, auto &v, RotationLog<Values> &log, T noise) {
+  const RoundRobin schedule{a.cols()};
+  const int first = a.cols() - schedule.pairs();  // One column's owners serve each pair.
+  const T tolerance = square(epsilon<T>) * static_cast<T>(a.rows() + 3);
+  return sweep_to_convergence(a, [&] {
+    bool rotated = false;
+    a.each_between(0, schedule.rounds(), [&](int round) {
+      a.each_column(first, [&](auto j) {
+        const auto [p, q] = schedule.pair(round, j.index - first);
+        const Gram<T> g = gram(a, j, p, q, T(1));
+        const T smaller = min(g.alpha, g.beta), larger = max(g.alpha, g.beta);
+        const bool oblique = smaller > noise && g.gamma / larger * g.gamma > tolerance * smaller;
+        const auto rotation = oblique ? g.rotation() : rotation_t<T>{1, 0};
+        log.c.set(j, rotation.c);
+        log.s.set(j, rotation.s);
+        rotated = rotated || (j.active && rotation.s != 0);
+      });
+      a.sync();
+      const auto rotate = [&](auto &target) {
+        target.each_row_group(0, [&](auto rows) {
+          a.each_between(first, a.cols(), [&](int k) {
+            const auto [p, q] = schedule.pair(round, k - first);
+            const T c = log.c[k], s = log.s[k];
+            if (s != 0) rotate_pair(target, rows, p, q, c, s);
+          });
+        });
+      };
+      rotate(a);
+      v.if_given(rotate);
+      a.sync();
+    });
+    return a.any(rotated);
+  });
+}
+
+/// Cyclic Jacobi on the lower triangle of a, until no entry off the diagonal has a square above
+/// noise. The columns of q rotate with it.
+template <Distributed A, Real T>
+BATCHED_LINALG_INLINE int diagonalize_by_rotations(A &a, auto &vectors, T noise) {
+  const int n = a.cols();
+  const auto annihilate = [&](int p, int q) {
+    const T gamma = a.shared(q, p), alpha = a.shared(p, p), beta = a.shared(q, q);
+    if (square(gamma) <= noise) return false;
+    const auto r = make_jacobi((beta - alpha) / 2, gamma);
+    a.sync();
+    a.spread(0, n, [&](int i) {
+      if (i == p) {
+        a.write(p, p, alpha - r.t * gamma);
+        a.write(q, q, beta + r.t * gamma);
+        a.write(q, p, T(0));
+      } else if (i != q) {
+        const T x = a.shared(max(i, p), min(i, p)), y = a.shared(max(i, q), min(i, q));
+        a.write(max(i, p), min(i, p), r.c * x - r.s * y);
+        a.write(max(i, q), min(i, q), r.s * x + r.c * y);
+      }
+    });
+    vectors.if_given([&](auto &v) {
+      v.each_row_group(0, [&](auto rows) { rotate_pair(v, rows, p, q, r.c, r.s); });
+    });
+    a.sync();
+    return true;
+  };
+  return sweep_to_convergence(a, [&] {
+    bool rotated = false;
+    a.each_between(0, n - 1, [&](int p) {
+      a.each_between(p + 1, n, [&](int q) { rotated = annihilate(p, q) || rotated; });
+    });
+    return rotated;
+  });
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,138 @@
+// The shifted QR iteration on a tridiagonal or bidiagonal matrix whose norm is near 1.
+//
+// Every sweep runs from the top to the last off-diagonal entry that is not negligible, and passes
+// the negligible ones by selecting the identity. So matrices in lock-step need not agree on where
+// they split, and a sweep leaves a finished one exactly as it is.
+#pragma once
+
+#include <batched_linalg/core/status.hpp>
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/kernels/outcome.hpp>
+#include <batched_linalg/kernels/reduction.hpp>
+#include <batched_linalg/kernels/rotation.hpp>
+
+namespace batched_linalg::detail {
+
+/// The last 2 × 2 block of a band whose off-diagonal entry is not negligible.
+template <class T>
+struct Corner {
+  T upper = 0, off = 1, lower = 0;
+  MaskOf<T> found = false;
+  int end = 0;  ///< The index of lower; in a pack, the largest.
+};
+
+template <Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE Corner<T> find_corner(const A &a, Band<Values> &band, int end,
+                                            const T &negligible) {
+  Corner<T> corner;
+  a.each_down_while(end, [&](int k) {
+    auto take = !corner.found && abs(band.e[k - 1]) > negligible;
+    if (corner.end == 0 && any_lane(take)) corner.end = k;
+    corner.upper = select(take, band.d[k - 1], corner.upper);
+    corner.off = select(take, band.e[k - 1], corner.off);
+    corner.lower = select(take, band.d[k], corner.lower);
+    corner.found = corner.found || take;
+    return any_lane(!corner.found);
+  });
+  return corner;
+}
+
+/// Wilkinson's shift: the eigenvalue of [upper off; off lower] that is nearer to lower.
+template <class T>
+BATCHED_LINALG_INLINE T wilkinson_shift(const T &upper, const T &off, const T &lower) {
+  T delta = T(0.5) * (upper - lower), off2 = off * off + smallest_normal<T>;
+  return lower - off2 / (delta + copysign(positive_sqrt(delta * delta + off2), delta));
+}
+
+/// One QR step on a tridiagonal matrix. The shift is subtracted from each entry as it is reached,
+/// so tiny off-diagonal entries cannot swallow it.
+template <Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE void tridiagonal_sweep(const A &a, Band<Values> &band,
+                                             const Corner<T> &corner, const T &negligible,
+                                             const auto &keep) {
+  auto &d = band.d, &e = band.e;
+  T shift = wilkinson_shift(corner.upper, corner.off, corner.lower);
+  T pivot = d[0] - shift, gamma = pivot, c = 1, s = 0;
+  MaskOf<T> split_above = true;
+  const auto last_of_block = [&](int k) { return select(split_above, d[k], gamma + shift); };
+  a.each_between(1, corner.end + 1, [&](int k) {
+    T off = e[k - 1], next = d[k];
+    auto split = abs(off) <= negligible;
+    auto rotation = make_givens(pivot, off, split);
+    keep(k - 1, rotation);
+    if (k > 1) e[k - 2] = s * rotation.r;
+    pivot = rotation.c * (next - shift) - rotation.s * (c * off);
+    c = rotation.c, s = rotation.s;
+    T next_gamma = c * pivot;
+    d[k - 1] = select(split, last_of_block(k - 1), gamma + (next - next_gamma));
+    gamma = next_gamma, split_above = split;
+  });
+  a.with_index(corner.end, [&](int k) {
+    if (k > 0) e[k - 1] = s * pivot;
+    d[k] = last_of_block(k);
+  });
+}
+
+/// One Golub–Kahan step on an upper bidiagonal matrix. Where the bulge fades the matrix has split,
+/// and the chase starts anew.
+template <Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE void bidiagonal_sweep(const A &a, Band<Values> &band, const Corner<T> &corner,
+                                            const T &negligible, const auto &keep) {
+  auto &d = band.d, &e = band.e;
+  T shift = wilkinson_shift(square(corner.upper) + square(corner.off), corner.off * corner.lower,
+                            square(corner.lower));
+  // A zero on the diagonal would stop the chase. A value far below rounding level does not.
+  T least = negligible * T(1.0 / 16);
+  const auto nonzero = [&](const T &x, const MaskOf<T> &leave) {
+    return select(leave || abs(x) >= least, x, least);
+  };
+  T above = 0, diagonal = d[0], c = 1, s = 0;
+  a.each_between(1, corner.end + 1, [&](int k) {
+    auto split = abs(e[k - 1]) <= negligible;
+    T off = select(split, T(0), e[k - 1]), next = nonzero(d[k], split), bulge = s * off;
+    off = c * off;
+    auto restart = abs(above) + abs(bulge) <= negligible;
+    diagonal = nonzero(diagonal, split || !restart);
+    auto right = make_givens(select(restart, diagonal * diagonal - shift, above),
+                             select(restart, diagonal * off, bulge), split);
+    if (k > 1) e[k - 2] = select(restart, T(0), right.r);
+
+    auto left = make_givens(right.c * diagonal + right.s * off, right.s * next, split);
+    off = right.c * off - right.s * diagonal;
+    next = right.c * next;
+    keep(k - 1, left, right);
+    c = left.c, s = left.s;
+    d[k - 1] = left.r;
+    above = c * off + s * next;
+    diagonal = c * next - s * off;
+  });
+  a.with_index(corner.end, [&](int k) {
+    if (k > 0) e[k - 1] = above;
+    d[k] = diagonal;
+  });
+}
+
+/// Until the band of count values is diagonal, has one worker call sweep(corner), and then all call
+/// apply(rotations). Returns the number of sweeps, or status::not_converged.
+template <Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE CountOf<T> iterate(const A &a, Band<Values> &band, int count,
+                                         const T &negligible, const auto &sweep,
+                                         const auto &apply) {
+  constexpr int most_sweeps_per_value = 30;
+  CountOf<T> sweeps = 0;
+  int end = count - 1;
+  for (int left = most_sweeps_per_value * count;; --left) {
+    auto corner = find_corner(a, band, end, negligible);
+    end = corner.end;
+    if (left == 0 || !a.anywhere(corner.found)) {
+      return status_if<T>(corner.found, status::not_converged, sweeps);
+    }
+    sweeps += select(corner.found, CountOf<T>(1), CountOf<T>(0));
+    a.sync();
+    if (a.leads() && end > 0) sweep(corner);
+    a.sync();
+    if (end > 0) apply(end);
+  }
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,91 @@
+// Reducing a matrix to bidiagonal or tridiagonal form by reflectors from both sides.
+#pragma once
+
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/kernels/reflector.hpp>
+
+namespace batched_linalg::detail {
+
+/// The diagonal and the off-diagonal of a reduced matrix.
+template <class Values>
+struct Band {
+  Values d, e;
+};
+
+/// Copies the lower triangle over the upper one.
+template <Distributed A>
+BATCHED_LINALG_INLINE void symmetrize(A &a) {
+  a.spread(1, a.rows(),
+           [&](int i) { a.each_between(0, i, [&](int j) { a.write(j, i, a.shared(i, j)); }); });
+  a.sync();
+}
+
+/// Clears column j below row i, and keeps the reflector in column i of u. Returns entry (i, j).
+template <Distributed A>
+BATCHED_LINALG_INLINE auto clear_column(A &a, int i, int j, auto &u, const auto &also) {
+  if (i + 1 >= a.rows()) return a.shared(i, j);
+  auto h = make_reflector(a, i, j);
+  const auto tail = [&](int row) { return a.shared(row, j); };
+  u.if_given([&](auto &q) { keep_reflector(h, tail, q, i); });
+  reflect_columns(h, a, j + 1);
+  a.sync();
+  also(h, tail);
+  return h.beta;
+}
+
+/// Clears row i beyond column j, and keeps the reflector in column j of v. Returns entry (i, j).
+template <Distributed A>
+BATCHED_LINALG_INLINE auto clear_row(A &a, int i, int j, auto &v) {
+  using T = NumberOf<A>;
+  if (j + 1 >= a.cols()) return a.shared(i, j);
+  const auto tail = [&](int column) { return a.shared(i, column); };
+  T tail_norm2 = 0;
+  a.each_loaded(j + 1, a.cols(), tail, [&](int /*column*/, const T &x) { tail_norm2 += x * x; });
+  auto h = reflector_of(Head<T>{tail(j)}, tail_norm2);
+  v.if_given([&](auto &q) { keep_reflector(h, tail, q, j); });
+  reflect_rows(h, tail, a, i + 1, j);
+  a.sync();
+  return h.beta;
+}
+
+/// A = U B Vᵀ, where B is upper bidiagonal, or lower if A is wide. The band is B times unit.
+/// U and V must hold the identity.
+template <Distributed A, class Values>
+BATCHED_LINALG_INLINE void bidiagonalize(A &a, bool wide, const NumberOf<A> &unit,
+                                         Band<Values> &band, auto &u, auto &v) {
+  const int count = min(a.rows(), a.cols()), lag = wide ? 1 : 0;
+  a.each_step(count, [&](int i) {
+    const int j = i - lag;
+    if (j >= 0) {
+      auto x = unit * clear_column(a, i, j, u, [](const auto & /*h*/, const auto & /*tail*/) {});
+      if (a.leads()) (wide ? band.e[j] : band.d[j]) = x;
+    }
+    if (j + 1 < a.cols()) {
+      auto x = unit * clear_row(a, i, j + 1, v);
+      if (a.leads()) (wide ? band.d[i] : band.e[i]) = x;
+    }
+  });
+  a.sync();
+  u.if_given([&](auto &q) { multiply_reflectors(q, min(count, a.rows() - 1), lag); });
+  v.if_given([&](auto &q) { multiply_reflectors(q, min(count, a.cols() - 1), 1 - lag); });
+}
+
+/// A = Q T Qᵀ for a symmetric A. The band is T times unit. Q must hold the identity.
+template <Distributed A, class Values>
+BATCHED_LINALG_INLINE void tridiagonalize(A &a, const NumberOf<A> &unit, Band<Values> &band,
+                                          auto &q) {
+  const int n = a.cols();
+  a.each_step(n, [&](int k) {
+    if (a.leads()) band.d[k] = unit * a.shared(k, k);
+    if (k + 1 == n) return;
+    auto x = unit * clear_column(a, k + 1, k, q, [&](const auto &h, const auto &tail) {
+               reflect_rows(h, tail, a, k + 1, k + 1);
+               a.sync();
+             });
+    if (a.leads()) band.e[k] = x;
+  });
+  a.sync();
+  q.if_given([&](auto &product) { multiply_reflectors(product, n - 1, 1); });
+}
+
+}  // namespace batched_linalg::detail

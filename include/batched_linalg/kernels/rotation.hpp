@@ -1,0 +1,90 @@
+// Plane rotations: making one, and applying it to two columns.
+#pragma once
+
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/kernels/scaling.hpp>
+
+namespace batched_linalg {
+
+/// The cosine and sine of a plane rotation.
+template <class T>
+struct rotation_t {
+  T c, s;
+};
+
+namespace detail {
+
+/// c f + s g = r and c g − s f = 0.
+template <class T>
+struct Givens {
+  T c, s, r;
+};
+
+/// The rotation that clears g, or exactly the identity if it is skipped or f and g are negligible.
+template <class T>
+BATCHED_LINALG_INLINE Givens<T> make_givens(const T &f, const T &g, const MaskOf<T> &skip) {
+  T norm2 = f * f + (g * g + smallest_normal<T>);
+  auto identity = skip || norm2 < T(negligible_square<T>);
+  T inverse = inverse_sqrt(norm2);
+  return {select(identity, T(1), f * inverse), select(identity, T(0), g * inverse),
+          select(identity, f, norm2 * inverse)};
+}
+
+/// A rotation by at most 45°, and its tangent.
+template <class T>
+struct JacobiRotation {
+  T c, s, t;
+};
+
+/// The rotation that makes [α γ; γ β] diagonal, from δ = (β − α) / 2 and γ. δ² + γ² must be a
+/// normal number. The half-angle formulas need no division.
+template <class T>
+BATCHED_LINALG_INLINE JacobiRotation<T> make_jacobi(const T &delta, const T &gamma) {
+  T half_inverse = T(0.5) * inverse_sqrt(delta * delta + gamma * gamma);
+  T c2 = T(0.5) + abs(delta) * half_inverse, secant = inverse_sqrt(c2);
+  T signed_gamma = select(delta == T(0), abs(gamma), select(delta < T(0), -gamma, gamma));
+  T s = signed_gamma * half_inverse * secant;
+  return {c2 * secant, s, s * secant};
+}
+
+/// a_p ← c a_p − s a_q and a_q ← s a_p + c a_q, in the given rows.
+template <Distributed A, class T>
+BATCHED_LINALG_INLINE void rotate_pair(A &a, auto rows, int p, int q, const T &c, const T &s) {
+  auto x = a.get(rows, p), y = a.get(rows, q);
+  a.put(rows, p, c * x - s * y);
+  a.put(rows, q, s * x + c * y);
+}
+
+/// The rotations of a sweep, of which the kth acts on columns k and k + 1.
+template <class Values>
+struct RotationLog {
+  Values c, s;
+
+  template <class T>
+  BATCHED_LINALG_INLINE void keep(int k, const Givens<T> &rotation) {
+    c[k] = rotation.c;
+    s[k] = rotation.s;
+  }
+};
+
+/// Applies the first count rotations in turn. Each row is read and written once.
+template <Distributed Q, class Values>
+BATCHED_LINALG_INLINE void replay(RotationLog<Values> &log, int count, Q &q) {
+  q.each_row_group(0, [&](auto rows) {
+    auto x = q.get(rows, 0);
+    struct Step {
+      decltype(x) y;
+      NumberOf<Q> c, s;
+    };
+    q.each_loaded(
+        1, count + 1, [&](int k) { return Step{q.get(rows, k), log.c[k - 1], log.s[k - 1]}; },
+        [&](int k, const Step &step) {
+          q.put(rows, k - 1, step.c * x + step.s * step.y);
+          x = step.c * step.y - step.s * x;
+        });
+    q.with_index(count, [&](int k) { q.put(rows, k, x); });
+  });
+}
+
+}  // namespace detail
+}  // namespace batched_linalg

@@ -1,0 +1,102 @@
+// What ends every SVD and EVD: signs, sorting, scaling back, and storing values and vectors.
+#pragma once
+
+#include <batched_linalg/core/status.hpp>
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/kernels/outcome.hpp>
+#include <batched_linalg/kernels/scaling.hpp>
+
+namespace batched_linalg::detail {
+
+/// Negates each of the first count columns whose sign_of(k) is negative.
+template <Distributed Q>
+BATCHED_LINALG_INLINE void flip_columns(Q &q, int count, const auto &sign_of) {
+  using T = NumberOf<Q>;
+  q.each_row_group(0, [&](auto rows) {
+    q.each_between(0, count, [&](int k) {
+      q.put(rows, k, select(sign_of(k) < T(0), T(-1), T(1)) * q.get(rows, k));
+    });
+  });
+}
+
+/// Selection sort, which moves the fewest vectors. Place k was exchanged with place order[k].
+template <bool Descending, Distributed A, class Values>
+BATCHED_LINALG_INLINE void sort_values(const A &a, int count, Values &values, Values &order) {
+  using T = NumberOf<A>;
+  a.each_between(0, count - 1, [&](int k) {
+    T first = values[k], best = first;
+    CountOf<T> place = k;
+    a.each_between(k + 1, count, [&](int j) {
+      auto better = Descending ? values[j] > best : values[j] < best;
+      best = select(better, values[j], best);
+      place = select(better, CountOf<T>(j), place);
+    });
+    a.each_match(k + 1, count, place,
+                 [&](int j, const auto &match) { values[j] = select(match, first, values[j]); });
+    values[k] = best;
+    order[k] = as_number<T>(place);
+  });
+}
+
+/// Makes the exchanges of sort_values on the columns.
+template <Distributed Q, class Values>
+BATCHED_LINALG_INLINE void sort_columns(Q &q, int count, Values &order) {
+  q.each_between(0, count - 1, [&](int k) {
+    q.each_match(k + 1, count, as_count(order[k]), [&](int j, const auto &match) {
+      q.each_row_group(0, [&](auto rows) {
+        auto x = q.get(rows, k), y = q.get(rows, j);
+        q.put(rows, k, select(match, y, x));
+        q.put(rows, j, select(match, x, y));
+      });
+    });
+  });
+}
+
+/// Stores vectors whose rows were last written by their owners, or NaN if the matrix failed.
+template <class Mapping, Distributed Q>
+BATCHED_LINALG_INLINE void store_vectors(Mapping &mapping, Q &q, const auto &out,
+                                         const MaskOf<NumberOf<Q>> &failed) {
+  using T = NumberOf<Q>;
+  // Adding 0 clears the sign of a zero, which would show what ran in lock-step.
+  T poison = select(failed, T(not_a_number<T>), T(0));
+  q.each_row_group(0, [&](auto rows) {
+    q.each_between(0, q.cols(), [&](int k) { q.put(rows, k, q.get(rows, k) + poison); });
+  });
+  mapping.store(q, out);
+}
+
+/// Stores optional vectors in the order of their values, given the routine's result.
+template <class Mapping, class Values, class Count>
+BATCHED_LINALG_INLINE void store_sorted_vectors(Mapping &mapping, auto &vectors, const auto &out,
+                                                int count, Values &order, const Count &result) {
+  vectors.if_given([&](auto &q) {
+    sort_columns(q, count, order);
+    store_vectors(mapping, q, out, result < Count(0));
+  });
+}
+
+/// Sorts the values of a matrix that was scaled, and then multiplied by unit, and stores their true
+/// size. Singular values lose their signs and descend. Returns the result, or a failure.
+template <bool Singular, class Mapping, Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE CountOf<T> store_spectrum(Mapping &mapping, const A &a, Values &values,
+                                                Values &order, const MatrixScaling<T> &scaling,
+                                                const T &unit, CountOf<T> result, const auto &out) {
+  const int count = min(a.rows(), a.cols());
+  a.sync();
+  MaskOf<T> overflow = false;
+  if (a.leads()) {
+    if constexpr (Singular) a.each_between(0, count, [&](int k) { values[k] = abs(values[k]); });
+    sort_values<Singular>(a, count, values, order);
+    T per_unit = T(1) / unit, per_factor = T(1) / scaling.factor;
+    a.each_between(0, count, [&](int k) {
+      values[k] = times_both(values[k], per_unit, per_factor) + T(0);
+      overflow = !is_finite(values[k]) || overflow;
+    });
+  }
+  result = status_if<T>(a.any(overflow) || scaling.non_finite, status::non_finite, result);
+  a.sync();
+  store_values(mapping, values, out, result < CountOf<T>(0));
+  return result;
+}
+
+}  // namespace batched_linalg::detail
