@@ -8,6 +8,7 @@
 #include <batched_linalg/batch/driver.hpp>
 #include <batched_linalg/batched_linalg.hpp>
 #include <cstddef>
+#include <utility>
 
 namespace batched_linalg::batch {
 
@@ -95,11 +96,19 @@ void svd(const Exec &exec, const ViewA &A, const ViewU &U, const ViewV &V, const
          const Status &status = {}) {
   const auto call = detail::batch_call("batched_linalg::batch::svd", exec, A);
   const detail::GolubKahanRoutine<false> routine{};
-  const auto a = call.output(A), u = call.output(U), v = call.output(V),
-             s = call.output(S).transposed();
+  auto a = call.output(A), u = call.output(U), v = call.output(V);
+  const auto s = call.output(S).transposed();
   call.check(routine, a, u, v, s);
-  if (a.rows < a.cols) return call.launch(routine, status, a.transposed(), v, u, s);
-  call.launch(routine, status, a, u, v, s);
+  if (a.rows < a.cols) {
+    a = a.transposed();
+    std::swap(u, v);
+  }
+  if (call.try_in_registers(detail::JacobiSVDRoutine<false>{}, status, a, u, v, s)) return;
+  if constexpr (Matrices<ViewU> || Matrices<ViewV>) {
+    call.launch(routine, status, a, u, v, s);
+  } else {
+    call.launch(detail::SingularValuesRoutine{}, status, a, s);
+  }
 }
 
 /// SymmetricEVD: W(b, k) receives the eigenvalues. A may be destroyed.
@@ -108,8 +117,11 @@ template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewQ, Vectors V
 void symmetric_evd(const Exec &exec, const ViewA &A, const ViewQ &Q, const ViewW &W,
                    const Status &status = {}) {
   const auto call = detail::batch_call("batched_linalg::batch::symmetric_evd", exec, A);
-  call.launch(detail::SymmetricEVDRoutine{}, status, call.output(A), call.output(Q),
-              call.output(W).transposed());
+  const detail::SymmetricEVDRoutine routine{};
+  const auto a = call.output(A), q = call.output(Q), w = call.output(W).transposed();
+  call.check(routine, a, q, w);
+  if (!call.try_in_registers(detail::JacobiEVDRoutine{}, status, a, q, w))
+    call.launch(routine, status, a, q, w);
 }
 
 }  // namespace batched_linalg::batch

@@ -8,6 +8,7 @@ namespace batched_linalg {
 namespace detail {
 
 struct JacobiEVDRoutine : RoutineBase<JacobiEVDRoutine> {
+  using Tuning = tuning::Jacobi;
   static constexpr const char *null_pointer = "JacobiEVD: pA, eigs and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape q, Shape eigs) {
@@ -30,8 +31,8 @@ struct JacobiEVDRoutine : RoutineBase<JacobiEVDRoutine> {
     symmetrize(a);
     auto scaling = scale_matrix(a, order);
     auto vectors = create_identity(mapping, Q);
-    const T noise = square(epsilon<T> * scaling.norm) / static_cast<T>(max(n, 1));
-    int result = diagonalize_by_rotations(a, vectors, noise);
+    T noise = square(T(epsilon<T>) * scaling.norm) / T(max(n, 1));
+    auto result = diagonalize_by_rotations(a, vectors, noise);
 
     a.spread(0, n, [&](int k) { values[k] = a.shared(k, k); });
     result = store_spectrum<false>(mapping, a, values, order, scaling, T(1), result, eigs);

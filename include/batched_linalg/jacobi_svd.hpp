@@ -7,7 +7,10 @@
 namespace batched_linalg {
 namespace detail {
 
-struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine> {
+/// A caller that transposes wide matrices itself says so, and the algorithm is compiled once.
+template <bool MayBeWide>
+struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine<MayBeWide>> {
+  using Tuning = tuning::Jacobi;
   static constexpr const char *null_pointer = "JacobiSVD: pA, sings and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape u, Shape v, Shape sings) {
@@ -24,76 +27,50 @@ struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine> {
   BATCHED_LINALG_INLINE static int run(Mapping &mapping, const MatrixA &A, const MatrixU &U,
                                        const MatrixV &V, const Sings &sings) {
     constexpr bool static_shape = MatrixA::static_rows >= 0 && MatrixA::static_cols >= 0;
-    if constexpr (!static_shape || MatrixA::static_rows < MatrixA::static_cols) {
-      if (static_shape || A.rows < A.cols) return run_tall(mapping, A.transposed(), V, U, sings);
-    }
-    if constexpr (!static_shape || MatrixA::static_rows >= MatrixA::static_cols) {
-      return run_tall(mapping, A, U, V, sings);
+    if constexpr (static_shape && MatrixA::static_rows < MatrixA::static_cols) {
+      return run_tall(mapping, A.transposed(), V, U, sings);
     } else {
-      return 0;
+      if constexpr (MayBeWide && !static_shape) {
+        if (A.rows < A.cols) return run_tall(mapping, A.transposed(), V, U, sings);
+      }
+      return run_tall(mapping, A, U, V, sings);
     }
   }
 
  private:
-  /// A norm near this leaves the most room for the squares of small columns.
-  template <Real T>
-  static constexpr T working_norm = by_precision<T>(0x1p60F, 0x1p500);
-
-  /// Scaling rows or columns cannot put a true singular value far below the smallest entry. What
-  /// is smaller is left over from cancellation, and would never turn orthogonal.
-  template <Distributed A, class Values>
-  BATCHED_LINALG_INLINE static auto squared_noise(const A &a, Values &work) {
-    using T = NumberOf<A>;
-    a.each_column(0, [&](auto j) {
-      T least = working_norm<T>;
-      a.each_row_index([&](int i) {
-        const T size = abs(a.shared(i, j.index));
-        if (size > 0) least = min(least, size);
-      });
-      work.set(j, least);
-    });
-    a.sync();
-    T least = working_norm<T>;
-    a.each_between(0, a.cols(), [&](int k) { least = min(least, work[k]); });
-    return max(square(epsilon<T> * least), smallest_normal<T> / square(epsilon<T>));
-  }
-
   template <class Mapping, class MatrixA, class MatrixU, class MatrixV, class Sings>
   BATCHED_LINALG_INLINE static int run_tall(Mapping &mapping, const MatrixA &A, const MatrixU &U,
                                             const MatrixV &V, const Sings &sings) {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
     using Values = decltype(mapping.per_column(a));
-    const int n = a.cols();
     Values norms = mapping.per_column(a), order = mapping.per_column(a);
     RotationLog<Values> log{mapping.per_column(a), mapping.per_column(a)};
 
     auto scaling = scale_matrix(a, norms);
-    const T unit = normalizer(scaling.norm) * working_norm<T>;
+    T unit = normalizer(scaling.norm) * T(jacobi_norm<T>);
     a.each_column(0, [&](auto j) { multiply_column(a, j, unit); });
-    a.sync();
-    const T noise = squared_noise(a, order);
+    T noise = squared_noise(a, order);
     auto v = create_identity(mapping, V);
-    int result = orthogonalize_columns(a, v, log, noise);
+    auto result = orthogonalize_columns(a, v, log, noise);
 
+    bool deficient = false;
     a.each_column(0, [&](auto j) {
-      const T norm2 = squared_column_norm(a, j), norm = norm2 > noise ? Kokkos::sqrt(norm2) : T(0);
-      norms.set(j, norm);
-      multiply_column(a, j, norm > 0 ? 1 / norm : T(0));
+      const T norm2 = squared_column_norm(a, j);
+      const bool present = norm2 > noise;
+      deficient = deficient || (j.active && !present);
+      norms.set(j, present ? positive_sqrt(norm2) : T(0));
+      multiply_column(a, j, present ? inverse_sqrt(norm2) : T(0));
     });
+    deficient = a.any(deficient);
     result = store_spectrum<true>(mapping, a, norms, order, scaling, unit, result, sings);
-    store_sorted_vectors(mapping, v, V, n, order, result);
+    store_sorted_vectors(mapping, v, V, a.cols(), order, result);
 
-    // The Q of the sorted columns is these columns, but for signs, completed where they are zero.
     if constexpr (MaybeGiven<MatrixU>) {
       if (!U.given) return result;
-      sort_columns(a, n, order);
-      a.sync();
-      auto taus = triangularize_keeping_taus(mapping, a);
+      sort_columns(a, a.cols(), order);
       auto u = mapping.create(U);
-      copy_reflectors(a, taus, u);
-      multiply_reflectors(u, reflector_count(a));
-      flip_columns(u, n, [&](int k) { return a.shared(k, k); });
+      complete_basis(mapping, a, deficient || U.cols > A.cols, u);
       store_vectors(mapping, u, U, result < 0);
     }
     return result;
@@ -121,12 +98,13 @@ struct RotateColumnsRoutine : RoutineBase<RotateColumnsRoutine> {
     const Column everyone{p};  // Every set of owners makes the same sums.
     const T size =
         a.sum(everyone, [&](int i) { return abs(a.shared(i, p)) + abs(a.shared(i, q)); });
-    const Gram<T> g = gram(a, everyone, p, q, normalizer(size));
+    const Gram<T> g = gram(a, everyone, p, q, normalizer(size) * jacobi_norm<T>);
     if (g.gamma == 0) return rotation_t<T>{1, 0};
-    const rotation_t<T> rotation = g.rotation();
+    const T delta = (g.beta - g.alpha) / 2, unit = normalizer(abs(delta) + abs(g.gamma));
+    const auto rotation = make_jacobi(delta * unit, g.gamma * unit);
     a.sync();
     a.each_row_group(0, [&](auto rows) { rotate_pair(a, rows, p, q, rotation.c, rotation.s); });
-    return rotation;
+    return rotation_t<T>{rotation.c, rotation.s};
   }
 };
 
@@ -135,7 +113,7 @@ struct RotateColumnsRoutine : RoutineBase<RotateColumnsRoutine> {
 /// SquareSVD's calls and contract, by one-sided Jacobi rotations in round-robin order. It is
 /// slower, but finds even the smallest singular values of a matrix with badly scaled columns or
 /// rows to full relative accuracy. Returns the number of sweeps, or a failure.
-struct JacobiSVD : detail::SingularValueDecomposition<detail::JacobiSVDRoutine> {
+struct JacobiSVD : detail::SingularValueDecomposition<detail::JacobiSVDRoutine<true>> {
   /// One step: makes columns p and q orthogonal, by a_p ← c a_p − s a_q and a_q ← s a_p + c a_q
   /// with an angle of at most 45°. Returns {c, s}, which are NaN if the columns are not finite.
   template <detail::InHandlePosition Tm, class MatrixA>

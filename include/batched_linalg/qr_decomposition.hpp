@@ -10,7 +10,7 @@ namespace batched_linalg {
 namespace detail {
 
 struct QRRoutine : RoutineBase<QRRoutine> {
-  using Tilings = tuning::HouseholderTilings;
+  using Tuning = tuning::Householder;
   static constexpr const char *null_pointer = "QRDecomposition: pA and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape q) {

@@ -10,7 +10,7 @@ namespace batched_linalg {
 namespace detail {
 
 struct QRSolveRoutine : RoutineBase<QRSolveRoutine> {
-  using Tilings = tuning::HouseholderTilings;
+  using Tuning = tuning::Householder;
   static constexpr int right_hand_sides = 1;
   static constexpr const char *null_pointer = "QRSolve: pA, pB and scratch must not be null";
 

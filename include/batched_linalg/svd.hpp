@@ -16,7 +16,8 @@ BATCHED_LINALG_INLINE constexpr bool are_svd_shapes(Shape a, Shape u, Shape v, S
 
 /// A caller that transposes wide matrices itself says so, and every index stays a constant.
 template <bool MayBeWide>
-struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>>, tuning::Spectral {
+struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>> {
+  using Tuning = tuning::QRIteration<2>;
   static constexpr const char *null_pointer = "SquareSVD: pA, sings and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape u, Shape v, Shape sings) {
@@ -34,17 +35,19 @@ struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>>, tuning::Sp
                                         const MatrixV &V, const Sings &sings) {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
-    using Values = decltype(mapping.per_column(a));
     const bool wide = MayBeWide && a.rows() < a.cols();
     const int count = min(a.rows(), a.cols());
-    Band<Values> band{mapping.per_column(a), mapping.per_column(a)};
-    RotationLog<Values> left{mapping.per_column(a), mapping.per_column(a)};
-    RotationLog<Values> right{mapping.per_column(a), mapping.per_column(a)};
+    constexpr bool vectors = MaybeGiven<MatrixU> || MaybeGiven<MatrixV>;
+    auto values = mapping.template per_column<vectors ? 6 : 2>(a);
+    using Values = decltype(values);
+    Band<Values> band{values, values.sibling(1)};
+    RotationLog<Values> left{values.sibling(2), values.sibling(3)};
+    RotationLog<Values> right{values.sibling(4), values.sibling(5)};
 
-    auto scaling = scale_matrix(a, left.c);
-    auto u = create_identity(mapping, U);
-    auto v = create_identity(mapping, V);
-    T unit = normalizer(scaling.norm), negligible = T(2 * epsilon<T>) * (scaling.norm * unit);
+    auto scaling = scale_matrix(a, band.d);
+    auto u = create_over(mapping, U, a, wide ? 1 : 0);
+    auto v = create_optional(mapping, V);
+    T unit = iteration_unit(scaling.norm), negligible = T(2 * epsilon<T>) * (scaling.norm * unit);
     bidiagonalize(a, wide, unit, band, u, v);
 
     // The band of a wide matrix is the transpose, so the two sides trade places.
@@ -65,6 +68,24 @@ struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>>, tuning::Sp
     store_sorted_vectors(mapping, u, U, count, band.e, result);
     store_sorted_vectors(mapping, v, V, count, band.e, result);
     return result;
+  }
+};
+
+/// For a batch without vectors, whose kernels then keep no registers for them.
+struct SingularValuesRoutine : RoutineBase<SingularValuesRoutine> {
+  using Whole = GolubKahanRoutine<false>;
+  using Tuning = tuning::QRIteration<0>;
+  static constexpr const char *null_pointer = Whole::null_pointer;
+
+  static constexpr const char *check(Shape a, Shape sings) {
+    return Whole::check(a, {}, {}, sings);
+  }
+  BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, Shape /*sings*/) {
+    return 2 * static_cast<std::size_t>(a.cols);
+  }
+
+  BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &A, const auto &sings) {
+    return Whole::run(mapping, A, optional_output(nullptr), optional_output(nullptr), sings);
   }
 };
 

@@ -12,7 +12,8 @@ BATCHED_LINALG_INLINE constexpr bool are_evd_shapes(Shape a, Shape q, Shape eigs
   return a.rows == a.cols && (!q.given || q.is(a.rows, a.cols)) && eigs.cols == a.cols;
 }
 
-struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine>, tuning::Spectral {
+struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
+  using Tuning = tuning::QRIteration<1>;
   static constexpr const char *null_pointer = "SymmetricEVD: pA, eigs and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape q, Shape eigs) {
@@ -29,14 +30,15 @@ struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine>, tuning::Spectral 
                                         const Eigs &eigs) {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
-    using Values = decltype(mapping.per_column(a));
-    Band<Values> band{mapping.per_column(a), mapping.per_column(a)};
-    RotationLog<Values> log{mapping.per_column(a), mapping.per_column(a)};
+    auto values = mapping.template per_column<4>(a);
+    using Values = decltype(values);
+    Band<Values> band{values, values.sibling(1)};
+    RotationLog<Values> log{values.sibling(2), values.sibling(3)};
 
     symmetrize(a);
-    auto scaling = scale_matrix(a, log.c);
-    auto vectors = create_identity(mapping, Q);
-    T unit = normalizer(scaling.norm), negligible = T(epsilon<T>) * (scaling.norm * unit);
+    auto scaling = scale_matrix(a, band.d);
+    auto vectors = create_over(mapping, Q, a, 1);
+    T unit = iteration_unit(scaling.norm), negligible = T(epsilon<T>) * (scaling.norm * unit);
     tridiagonalize(a, unit, band, vectors);
 
     const auto keep = [&](int k, const auto &rotation) {

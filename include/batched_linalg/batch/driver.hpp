@@ -82,17 +82,34 @@ class BatchCall {
 
   template <Routine R, OptionalStatus Status, class... Operands>
   void launch(const R &routine, const Status &status, const Operands &...operands) const {
-    check(routine, operands...);
-    const Job<typename R::Algorithm, T, sizeof...(operands)> job{
-        routine,
-        {oriented<R>(operands)...},
-        status_array(status),
-        count_,
-        workspace_size(routine, operands...)};
+    const auto job = make_job(routine, status, operands...);
     if (count_ > 0) dispatch(job);
   }
 
+  /// Launches a routine in registers, if this is a GPU and one of its tilings holds the matrices.
+  template <Routine R, OptionalStatus Status, class... Operands>
+  bool try_in_registers(const R &routine, const Status &status, const Operands &...operands) const {
+    if constexpr (HasWarps<Exec>) {
+      const auto job = make_job(routine, status, operands...);
+      return count_ > 0 && try_tiles(label_, exec_, job, typename R::Tuning::Tilings{});
+    } else {
+      return false;
+    }
+  }
+
  private:
+  template <Routine R, OptionalStatus Status, class... Operands>
+  Job<typename R::Algorithm, T, sizeof...(Operands)> make_job(const R &routine,
+                                                              const Status &status,
+                                                              const Operands &...operands) const {
+    check(routine, operands...);
+    return {routine,
+            {oriented<R>(operands)...},
+            status_array(status),
+            count_,
+            workspace_size(routine, operands...)};
+  }
+
   /// The label without the library's namespace.
   const char *name() const { return label_ + sizeof("batched_linalg::") - 1; }
 
@@ -117,10 +134,8 @@ class BatchCall {
   template <class Job>
   void dispatch(const Job &job) const {
     if constexpr (HasWarps<Exec>) {
-      if constexpr (requires { typename Job::Algorithm::Tilings; }) {
-        if (try_tiles(label_, exec_, job, typename Job::Algorithm::Tilings{})) return;
-      }
-      if constexpr (requires { Job::Algorithm::iterative; }) {
+      if (try_tiles(label_, exec_, job, typename Job::Tuning::Tilings{})) return;
+      if constexpr (Job::Tuning::lock_step) {
         if (try_warps(label_, exec_, job)) return;
       }
       launch_teams(label_, exec_, job);

@@ -42,6 +42,7 @@ struct StatusArray {
 template <class AlgorithmType, Real T, int Operands>
 struct Job {
   using Algorithm = AlgorithmType;
+  using Tuning = typename Algorithm::Tuning;
   using Scalar = T;
 
   Algorithm algorithm;

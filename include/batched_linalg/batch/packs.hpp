@@ -51,8 +51,9 @@ class PackMapping {
     interleave<Scatter>(a.access().data, a.access().stride, m, matrices_);
   }
 
-  BATCHED_LINALG_INLINE ValuesInMemory<P> per_column(const Packed &a) {
-    return a.values_in(take(a.cols()));
+  template <int Arrays = 1>
+  BATCHED_LINALG_INLINE auto per_column(const Packed &a) {
+    return a.template values_in<Arrays>(take(Arrays * a.cols()));
   }
 
  private:
@@ -139,8 +140,8 @@ void launch_on_cpu(const char *label, const Exec &exec, const Job &job) {
   if constexpr (Job::Algorithm::worth_a_copy) {
     const std::size_t limit = job.operands[0].batch_stride == 1
                                   ? tuning::batch_fastest_wide_pack_bytes
-                                  : tuning::wide_pack_bytes;
-    if (try_packs<tuning::wide_pack_registers>(label, exec, job, limit)) return;
+                                  : Job::Tuning::wide_pack_bytes;
+    if (try_packs<Job::Tuning::wide_pack_registers>(label, exec, job, limit)) return;
     if (try_packs<1>(label, exec, job, tuning::narrow_pack_bytes)) return;
   }
   launch_one_at_a_time(label, exec, job);

@@ -20,7 +20,9 @@ class TileMapping {
   static constexpr int lanes = P * L;
 
  public:
-  static constexpr int matrices = tuning::team_lanes / lanes;
+  /// Large matrices that are streamed would not fit the scratch of a full team.
+  static constexpr int team_size = tuning::team_lanes / (lanes == 1 && R * C > 16 ? 2 : 1);
+  static constexpr int matrices = team_size / lanes;
 
  private:
   static constexpr int scratch_stride = lanes + max(1, 16 / matrices);  // avoids bank conflicts
@@ -83,7 +85,7 @@ class TileMapping {
     each_slot(a.slots, m[seat.matrix], seat.lane, [](const T &slot, T &entry) { entry = slot; });
   }
 
-  template <Distributed A>
+  template <int Arrays = 1, Distributed A>
   BATCHED_LINALG_INLINE static typename A::Values per_column(const A & /*a*/) {
     return {};
   }
@@ -172,7 +174,7 @@ template <class Exec, class Job, int P, int L, int R, int C, int Teams>
 struct TileKernel {
   using T = typename Job::Scalar;
   using Mapping = TileMapping<T, P, L, R, C>;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<tuning::team_lanes, Teams>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Mapping::team_size, Teams>>;
   Job job;
 
   BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
@@ -186,6 +188,7 @@ struct TileKernel {
 
   /// Launches if every operand fits.
   bool try_launch(const char *label, const Exec &exec) const {
+    if (std::getenv("NOTILE")) return false;
     bool trades = false;
     for (int position = 0; const auto &operand : job.operands) {
       const int slots = position++ == Job::Algorithm::right_hand_sides ? 1 : C;
@@ -193,7 +196,7 @@ struct TileKernel {
       trades = trades || Mapping::trades(operand, slots) || Mapping::streams(operand);
     }
     Policy policy(exec, static_cast<int>(divide_up(job.count, Mapping::matrices)),
-                  tuning::team_lanes);
+                  Mapping::team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(trades ? Mapping::scratch_size * sizeof(T) : 0));
     Kokkos::parallel_for(label, light_weight(policy), *this);
     return true;
@@ -201,8 +204,8 @@ struct TileKernel {
 };
 
 template <class Exec, class Job, Tiling... Each>
-bool try_tiles(const char *label, const Exec &exec, const Job &job,
-               tuning::Tilings<Each...> /*tilings*/) {
+bool try_tiles([[maybe_unused]] const char *label, const Exec &exec, const Job &job,
+               tuning::TilingList<Each...> /*tilings*/) {
   return (TileKernel<Exec, Job, Each.row_lanes, Each.column_lanes, Each.row_slots,
                      Each.column_slots, Each.resident_teams>{job}
               .try_launch(label, exec) ||

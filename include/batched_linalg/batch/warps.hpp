@@ -8,6 +8,7 @@
 #include <batched_linalg/execution/tuning.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 
 namespace batched_linalg::detail {
 
@@ -25,15 +26,23 @@ class WarpMapping {
   using Copy = InMemory<RowMajorAccess<T>, LockStepGroup>;
 
  public:
+  static constexpr bool overlays = true;
+
   /// The scalars that a copy takes. An odd stride avoids bank conflicts.
   BATCHED_LINALG_INLINE static int size_of(const Shape &m) { return (m.cols | 1) * m.rows; }
 
   /// The warp has present matrices; the lanes of the others compute on a copy and store nothing.
   BATCHED_LINALG_INLINE WarpMapping(int lane, int lane_shift, int present, T *scratch, int share)
-      : lane_(lane), shift_(lane_shift), present_(present), free_(scratch), share_(share) {}
+      : lane_(lane), shift_(lane_shift), present_(present), free_(scratch + 1), share_(share) {}
 
   BATCHED_LINALG_INLINE Copy create(const Shape &m) {
     return {{take(size_of(m)), m.cols | 1}, m.rows, m.cols, LockStepGroup(lane_, shift_)};
+  }
+
+  BATCHED_LINALG_INLINE Copy create_over(const Shape &m, const Copy &a, int lag) {
+    if (!m.is(a.rows(), a.cols())) return create(m);
+    return {
+        {a.access().data - lag, a.access().stride}, m.rows, m.cols, LockStepGroup(lane_, shift_)};
   }
 
   BATCHED_LINALG_INLINE Copy open(const BatchOperand<T> &m) {
@@ -46,8 +55,9 @@ class WarpMapping {
     move<false>(a, m);
   }
 
-  BATCHED_LINALG_INLINE ValuesInMemory<T> per_column(const Copy &a) {
-    return a.values_in(take(a.cols()));
+  template <int Arrays = 1>
+  BATCHED_LINALG_INLINE auto per_column(const Copy &a) {
+    return a.template values_in<Arrays>(take(Arrays * a.cols()));
   }
 
  private:
@@ -91,7 +101,7 @@ class WarpMapping {
 template <class Exec, class Job>
 struct WarpKernel {
   using T = typename Job::Scalar;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<warp_size, 16>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<warp_size>>;
   Job job;
   int lane_shift;  ///< Each matrix has 2^lane_shift lanes,
   int share;       ///< and this many scalars of scratch.
@@ -112,8 +122,11 @@ bool try_warps(const char *label, const Exec &exec, const Job &job) {
   using Kernel = WarpKernel<Exec, Job>;
   using T = typename Job::Scalar;
   const std::size_t capacity = Kernel::Policy::scratch_size_max(0) / sizeof(T);
-  const std::size_t wanted =
-      job.footprint([](const Shape &m) { return static_cast<std::size_t>(m.cols | 1) * m.rows; });
+  const auto size_of = [](const Shape &m) { return static_cast<std::size_t>(m.cols | 1) * m.rows; };
+  const Shape &a = job.operands[0], &second = job.operands[1];
+  // The first factor lies over A, and may begin one place before it.
+  const bool overlaid = std::size(job.operands) > 2 && second.is(a.rows, a.cols);
+  const std::size_t wanted = 1 + job.footprint(size_of) - (overlaid ? size_of(a) : 0);
   if (wanted + 2 * warp_size > capacity) return false;
 
   int shift = 0;

@@ -141,6 +141,8 @@ struct Pack {
   BATCHED_LINALG_EACH_REGISTER(Pack, max(Arg x, Arg y), Kokkos::max(x.at[r], y.at[r]))
   BATCHED_LINALG_EACH_REGISTER(Pack, copysign(Arg x, Arg y), Kokkos::copysign(x.at[r], y.at[r]))
   BATCHED_LINALG_EACH_REGISTER(Pack, positive_sqrt(Arg x), Kokkos::sqrt(x.at[r]))
+  BATCHED_LINALG_EACH_REGISTER(Pack, inverse_sqrt(Arg x),
+                               Kokkos::sqrt(x.at[r]) * (Register(T(1)) / x.at[r]))
   BATCHED_LINALG_EACH_REGISTER(Pack, select(const Mask &mask, Arg yes, Arg no),
                                Kokkos::Experimental::condition(mask.at[r], yes.at[r], no.at[r]))
 

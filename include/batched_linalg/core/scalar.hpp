@@ -55,6 +55,12 @@ BATCHED_LINALG_INLINE constexpr T select(bool condition, const T &yes, const T &
 
 BATCHED_LINALG_INLINE constexpr bool any_lane(bool condition) { return condition; }
 
+/// A condition that only the lanes of a pack need to heed.
+template <class Mask>
+BATCHED_LINALG_INLINE Mask in_packs(const Mask &condition) {
+  return std::same_as<Mask, bool> ? Mask(false) : condition;
+}
+
 template <class T>
   requires std::is_arithmetic_v<T>
 BATCHED_LINALG_INLINE constexpr T min(T x, T y) {
@@ -67,6 +73,13 @@ BATCHED_LINALG_INLINE constexpr T max(T x, T y) {
   return x < y ? y : x;
 }
 
+#if defined(__CUDA_ARCH__)
+// nvcc turns nested minima in loop bounds into maxima of negated values, and the ptxas of CUDA 13.0
+// drops a negation when it fuses those for sm_90. In this form it sees no minimum.
+BATCHED_LINALG_INLINE constexpr int min(int x, int y) { return y + ((x - y) & ((x - y) >> 31)); }
+BATCHED_LINALG_INLINE constexpr int max(int x, int y) { return x - ((x - y) & ((x - y) >> 31)); }
+#endif
+
 template <Real T>
 BATCHED_LINALG_INLINE T abs(T x) {
   return Kokkos::abs(x);
@@ -77,20 +90,26 @@ BATCHED_LINALG_INLINE T copysign(T size, T sign) {
   return Kokkos::copysign(size, sign);
 }
 
-/// The square root of a positive, normal number. On a GPU it is a third cheaper by way of rsqrt.
+/// 1 / √x for a positive, normal x.
 template <Real T>
-BATCHED_LINALG_INLINE T positive_sqrt(T x) {
-  return on_device ? x * Kokkos::rsqrt(x) : Kokkos::sqrt(x);
+BATCHED_LINALG_INLINE T inverse_sqrt(T x) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (std::same_as<T, double>) {
+    // rsqrt branches for other arguments, and no instruction moves across a branch.
+    double guess = 0;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+    const double error = 1 - x * (guess * guess);
+    return guess + (guess * error) * (0.5 + 0.375 * error);
+  }
+#endif
+  // On a CPU the root and the division run side by side.
+  return on_device ? Kokkos::rsqrt(x) : Kokkos::sqrt(x) * (1 / x);
 }
 
-/// 1 / √x for a positive, normal x. On a CPU the root and the division run side by side.
-template <class T>
-BATCHED_LINALG_INLINE T inverse_sqrt(const T &x) {
-  if constexpr (on_device && Real<T>) {
-    return Kokkos::rsqrt(x);
-  } else {
-    return positive_sqrt(x) * (T(1) / x);
-  }
+/// The square root of a positive, normal number.
+template <Real T>
+BATCHED_LINALG_INLINE T positive_sqrt(T x) {
+  return on_device ? x * inverse_sqrt(x) : Kokkos::sqrt(x);
 }
 
 /// An index as a number, to be kept in a workspace, and the way back.
@@ -121,7 +140,7 @@ BATCHED_LINALG_INLINE T normalizer(T size) {
   constexpr int shift = std::numeric_limits<T>::digits - 1;
   constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
   const int exponent = static_cast<int>(Kokkos::bit_cast<Bits>(abs(size)) >> shift);
-  const int inverse = 2 * bias - min(max(exponent, 1), 2 * bias - 1);
+  const int inverse = 2 * bias - min<int>(max<int>(exponent, 1), 2 * bias - 1);
   return Kokkos::bit_cast<T>(static_cast<Bits>(inverse) << shift);
 }
 

@@ -26,7 +26,7 @@ struct Adjacent {
 /// Loops                         | f is called with
 /// ------------------------------|------------------------------------------------------------
 /// each_step(count, f)           | k = 0 .. count-1, in every worker; each_step_back reverses it
-/// each_column(first, f)         | every Column of the caller's from first on
+/// each_column(first, [last,] f) | every Column of the caller's in that range
 /// each_row(j, f), sum(j, f)     | the caller's rows i of j; one i may stand for several rows
 ///
 /// On an owned column j          | Meaning
@@ -58,6 +58,7 @@ struct Adjacent {
 /// spread(first, last, f)        | divides the calls f(i) on row indices among the workers
 /// write(i, j, x)                | sets one entry
 /// leads()                       | true in one worker
+/// padded_cols()                 | cols(), or a constant above it if the further columns are zero
 ///
 /// Loops of one worker           | They keep indices constant where the matrix is in registers
 /// ------------------------------|------------------------------------------------------------
@@ -100,10 +101,10 @@ BATCHED_LINALG_INLINE void set_if(A &a, const Mask &condition, auto i, auto j, c
   }
 }
 
-/// Sets the columns from first on to those of the identity matrix.
+/// Sets columns first to last - 1 to those of the identity matrix.
 template <Distributed A>
-BATCHED_LINALG_INLINE void set_identity(A &a, int first = 0) {
-  a.each_column(first, [&](auto j) {
+BATCHED_LINALG_INLINE void set_identity(A &a, int first, int last) {
+  a.each_column(first, last, [&](auto j) {
     a.each_row(j, [&](auto i) {
       using Entry = decltype(a(i, j));
       a.set(i, j, select(i == j.index, Entry(1), Entry(0)));
@@ -127,30 +128,58 @@ struct Absent {
   BATCHED_LINALG_INLINE static void if_given(const auto & /*f*/) {}
 };
 
-/// An optional output that starts as the identity matrix.
-template <class Mapping, class M>
-BATCHED_LINALG_INLINE auto create_identity(Mapping &mapping, const M &operand) {
+/// An optional output, which create(operand) makes unless its type says that it is skipped.
+template <class M>
+BATCHED_LINALG_INLINE auto optional(const M &operand, const auto &create) {
   if constexpr (MaybeGiven<M>) {
-    Optional<decltype(mapping.create(operand))> result{mapping.create(operand), operand.given};
-    if (result.given) set_identity(result.matrix);
-    return result;
+    return Optional<decltype(create(operand))>{create(operand), operand.given};
   } else {
     return Absent{};
   }
 }
 
-/// One value for each column, in a workspace.
-template <class T>
+BATCHED_LINALG_INLINE auto create_optional(auto &mapping, const auto &operand) {
+  return optional(operand, [&](const auto &m) { return mapping.create(m); });
+}
+
+/// An optional output that starts as the identity matrix.
+template <class Mapping>
+BATCHED_LINALG_INLINE auto create_identity(Mapping &mapping, const auto &operand) {
+  auto result = create_optional(mapping, operand);
+  result.if_given([](auto &q) { set_identity(q, 0, q.cols()); });
+  return result;
+}
+
+template <class Mapping>
+concept Overlays = Mapping::overlays;
+
+/// An optional output whose column k + lag is first written when column k of a is done with. Where
+/// memory is short, it takes that column's place.
+template <class Mapping, Distributed A>
+BATCHED_LINALG_INLINE auto create_over(Mapping &mapping, const auto &operand, const A &a, int lag) {
+  if constexpr (Overlays<Mapping>) {
+    return optional(operand, [&](const auto &m) { return mapping.create_over(m, a, lag); });
+  } else {
+    return create_optional(mapping, operand);
+  }
+}
+
+/// One value for each column, in a workspace. Stride such arrays are interleaved, so that one
+/// address serves them all.
+template <class T, int Stride = 1>
 struct ValuesInMemory {
   T *values;
   bool writer = true;  ///< Only one of a column's owners writes.
 
   BATCHED_LINALG_INLINE void set(Column j, const T &x) const {
-    if (writer && j.active) values[j.index] = x;
+    if (writer && j.active) (*this)[j.index] = x;
   }
-  BATCHED_LINALG_INLINE T operator[](Column j) const { return values[j.index]; }
-  BATCHED_LINALG_INLINE T &operator[](int k) const { return values[k]; }
-  BATCHED_LINALG_INLINE T shared(int k) const { return values[k]; }
+  BATCHED_LINALG_INLINE T &operator[](int k) const { return values[k * Stride]; }
+  BATCHED_LINALG_INLINE T operator[](Column j) const { return (*this)[j.index]; }
+  BATCHED_LINALG_INLINE T shared(int k) const { return (*this)[k]; }
+
+  /// Another of the interleaved arrays.
+  BATCHED_LINALG_INLINE ValuesInMemory sibling(int which) const { return {values + which, writer}; }
 };
 
 /// Calls f on the indices from first to last, Count at a time while that many are left.

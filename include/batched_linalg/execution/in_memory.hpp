@@ -38,13 +38,16 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   BATCHED_LINALG_INLINE const Access &access() const { return at_; }
 
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
+    each_column(first, cols_, f);
+  }
+  BATCHED_LINALG_INLINE void each_column(int first, int last, const auto &f) const {
     if constexpr (alone) {
-      unrolled_if_constant(first, cols_, [&](int j) { f(Column{j}); });
+      unrolled_if_constant(first, last, [&](int j) { f(Column{j}); });
     } else {
       BATCHED_LINALG_NO_UNROLL
-      for (; first < cols_; first += grid_.column_lanes) {
+      for (; first < last; first += grid_.column_lanes) {
         const int j = first + grid_.column_lane;
-        f(Column{min(j, cols_ - 1), j < cols_});
+        f(Column{j < last ? j : first, j < last});
       }
     }
   }
@@ -139,7 +142,8 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   BATCHED_LINALG_INLINE void write(int i, int j, const T &x) const { at_(i, j) = x; }
   BATCHED_LINALG_INLINE bool leads() const { return grid_.rank == 0; }
 
-  BATCHED_LINALG_INLINE ValuesInMemory<T> values_in(T *workspace) const {
+  template <int Stride>
+  BATCHED_LINALG_INLINE ValuesInMemory<T, Stride> values_in(T *workspace) const {
     return {workspace, grid_.row_lane == 0};
   }
 
@@ -249,10 +253,10 @@ class InPlaceMapping {
   BATCHED_LINALG_INLINE auto create(const auto &m) const { return open(m); }
   BATCHED_LINALG_INLINE void store(const auto & /*a*/, const auto & /*m*/) const {}
 
-  template <Distributed A>
+  template <int Arrays = 1, Distributed A>
   BATCHED_LINALG_INLINE auto per_column(const A &a) {
-    workspace_ += a.cols();
-    return a.values_in(workspace_ - a.cols());
+    workspace_ += Arrays * a.cols();
+    return a.template values_in<Arrays>(workspace_ - Arrays * a.cols());
   }
 
  private:

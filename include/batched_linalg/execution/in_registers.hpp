@@ -73,6 +73,7 @@ class InRegisters {
       return at[k];
     }
     BATCHED_LINALG_INLINE T shared(auto k) const { return from_lane(at[block_of(k) / L], 0, k); }
+    BATCHED_LINALG_INLINE static Values sibling(int /*which*/) { return {}; }
   };
 
   T slots[R][C];
@@ -93,8 +94,11 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE void each_column(auto first, const auto &f) const {
+    each_column(first, cols_, f);
+  }
+  BATCHED_LINALG_INLINE void each_column(auto first, int last, const auto &f) const {
     each_column_slot(first, [&](TileColumn j) {
-      j.active = j.active && j.index < cols_;
+      j.active = j.active && j.index < last;
       if (L > 1 || j.active) f(j);
     });
   }
@@ -256,6 +260,7 @@ class InOwnRegisters : public InRegisters<T, 1, 1, R, C> {
   BATCHED_LINALG_INLINE void put(int i, int j, const T &x) { this->slots[i][j] = x; }
   BATCHED_LINALG_INLINE void write(int i, int j, const T &x) { put(i, j, x); }
   BATCHED_LINALG_INLINE static bool leads() { return true; }
+  BATCHED_LINALG_INLINE static int padded_cols() { return C; }
 
   BATCHED_LINALG_INLINE static void spread(int first, int last, const auto &f) {
     each_below<R>(first, last, f);
@@ -313,7 +318,7 @@ struct UnrolledMapping {
     });
   }
 
-  template <Distributed A>
+  template <int Arrays = 1, Distributed A>
   BATCHED_LINALG_INLINE static typename A::Values per_column(const A & /*a*/) {
     return {};
   }

@@ -60,7 +60,10 @@ class InStripes : public IndexLoops<true> {
       : IndexLoops{rows, cols}, data_(data), stride_(padded(rows)) {}
 
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
-    for (int j = first; j < cols_; ++j) f(Column{j});
+    each_column(first, cols_, f);
+  }
+  BATCHED_LINALG_INLINE static void each_column(int first, int last, const auto &f) {
+    for (int j = first; j < last; ++j) f(Column{j});
   }
   BATCHED_LINALG_INLINE void each_row(Column /*j*/, const auto &f) const {
     for (int i = 0; i < rows_; i += P::width) f(Stripe<T>{i});
@@ -222,9 +225,10 @@ class StripedMapping {
     }
   }
 
-  BATCHED_LINALG_INLINE ValuesInMemory<T> per_column(const InStripes<T> &a) {
-    workspace_ += a.cols();
-    return {workspace_ - a.cols(), true};
+  template <int Arrays = 1>
+  BATCHED_LINALG_INLINE ValuesInMemory<T, Arrays> per_column(const InStripes<T> &a) {
+    workspace_ += Arrays * a.cols();
+    return {workspace_ - Arrays * a.cols(), true};
   }
 
  private:

@@ -17,6 +17,7 @@ class IndexLoops {
 
   BATCHED_LINALG_INLINE int rows() const { return rows_; }
   BATCHED_LINALG_INLINE int cols() const { return cols_; }
+  BATCHED_LINALG_INLINE int padded_cols() const { return cols_; }
 
   BATCHED_LINALG_INLINE static void each_step(int count, const auto &f) {
     if constexpr (Alone) {

@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/core/operand.hpp>
+#include <batched_linalg/execution/tuning.hpp>
 #include <concepts>
 #include <cstddef>
 #include <initializer_list>
@@ -19,7 +20,7 @@ namespace batched_linalg::detail {
 ///
 /// A mapping gives the algorithm Distributed matrices: open(M) or open_right_hand_sides(M) with the
 /// operand's entries, create(M) without them. store(a, M) writes one back, and per_column(a) takes
-/// one value for each column from the workspace.
+/// one value for each column from the workspace; per_column<k>(a) takes k siblings at once.
 template <class R>
 concept Routine = std::derived_from<R, typename R::Algorithm> && requires {
   { R::null_pointer } -> std::convertible_to<const char *>;
@@ -29,6 +30,7 @@ concept Routine = std::derived_from<R, typename R::Algorithm> && requires {
 template <class Self>
 struct RoutineBase {
   using Algorithm = Self;
+  using Tuning = tuning::Default;
   template <Real T>
   using Result = int;
   /// Whether the algorithm runs on the transposes of the caller's matrices.

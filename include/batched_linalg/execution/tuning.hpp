@@ -3,6 +3,7 @@
 
 #include <batched_linalg/execution/in_registers.hpp>
 #include <cstddef>
+#include <type_traits>
 
 namespace batched_linalg::detail::tuning {
 
@@ -20,10 +21,9 @@ inline constexpr int several_warps_entries = 400;
 
 // ---- A batch on a CPU
 
-/// Packs are several registers wide while all operands fit in the first size, and one register
-/// wide up to the second. Beyond it, matrices are taken one at a time.
-inline constexpr int wide_pack_registers = 4;
-inline constexpr std::size_t wide_pack_bytes = std::size_t{28} << 10U;
+/// Packs are several registers wide while all operands fit in a routine's wide_pack_bytes, and one
+/// register wide up to narrow_pack_bytes. Beyond that, matrices are taken one at a time.
+
 /// If the batch index runs fastest, only a wide pack uses whole cache lines.
 inline constexpr std::size_t batch_fastest_wide_pack_bytes = std::size_t{2} << 20U;
 inline constexpr std::size_t narrow_pack_bytes = std::size_t{1} << 20U;
@@ -32,34 +32,56 @@ inline constexpr std::size_t narrow_pack_bytes = std::size_t{1} << 20U;
 
 inline constexpr int team_lanes = 128;
 
-template <Tiling... Each>
-struct Tilings {};
-
-/// A batch runs in the first of these that holds it, and otherwise in scratch or global memory.
-using HouseholderTilings = Tilings<Tiling{1, 2, 2, 1, 8},    // 2 × 2
-                                   Tiling{1, 4, 4, 1, 8},    // 4 × 4
-                                   Tiling{4, 1, 2, 3, 7},    // 8 × 3
-                                   Tiling{1, 4, 8, 1, 6},    // 8 × 4
-                                   Tiling{1, 4, 8, 2, 5},    // 8 × 8
-                                   Tiling{1, 4, 16, 2, 3},   // 16 × 8
-                                   Tiling{1, 4, 12, 3, 3},   // 12 × 12
-                                   Tiling{1, 8, 16, 2, 4},   // 16 × 16
-                                   Tiling{2, 4, 12, 3, 3},   // 24 × 12
-                                   Tiling{2, 4, 16, 4, 2},   // 32 × 16
-                                   Tiling{2, 8, 12, 3, 3},   // 24 × 24
-                                   Tiling{2, 8, 16, 4, 2},   // 32 × 32
-                                   Tiling{8, 4, 12, 2, 3},   // 96 × 8
-                                   Tiling{8, 4, 6, 6, 3},    // 48 × 24
-                                   Tiling{8, 4, 8, 8, 2},    // 64 × 32
-                                   Tiling{8, 4, 16, 4, 2}>;  // 128 × 16
-
 /// Where matrices run in lock-step in scratch, each gets a lane for every so many bytes.
 inline constexpr std::size_t bytes_per_lane = 512;
 
-/// What the batch forms of SVD and EVD set differently.
-struct Spectral {
-  static constexpr bool iterative = true;
-  using Tilings = tuning::Tilings<Tiling{1, 1, 3, 3, 5}, Tiling{1, 1, 4, 4, 4}>;
+template <Tiling... Each>
+struct TilingList {};
+
+// ---- Each family of routines
+
+struct Default {
+  static constexpr int wide_pack_registers = 4;
+  static constexpr std::size_t wide_pack_bytes = std::size_t{28} << 10U;
+  /// A GPU batch runs in the first of these that holds it, and otherwise in scratch or global
+  /// memory.
+  using Tilings = TilingList<>;
+  /// Whether the matrices of a warp run in lock-step there.
+  static constexpr bool lock_step = false;
+};
+
+struct Householder : Default {
+  using Tilings = TilingList<Tiling{1, 2, 2, 1, 8},    // 2 × 2
+                             Tiling{1, 4, 4, 1, 8},    // 4 × 4
+                             Tiling{4, 1, 2, 3, 7},    // 8 × 3
+                             Tiling{1, 4, 8, 1, 6},    // 8 × 4
+                             Tiling{1, 4, 8, 2, 5},    // 8 × 8
+                             Tiling{1, 4, 16, 2, 3},   // 16 × 8
+                             Tiling{1, 4, 12, 3, 3},   // 12 × 12
+                             Tiling{1, 8, 16, 2, 4},   // 16 × 16
+                             Tiling{2, 4, 12, 3, 3},   // 24 × 12
+                             Tiling{2, 4, 16, 4, 2},   // 32 × 16
+                             Tiling{2, 8, 12, 3, 3},   // 24 × 24
+                             Tiling{2, 8, 16, 4, 2},   // 32 × 32
+                             Tiling{8, 4, 12, 2, 3},   // 96 × 8
+                             Tiling{8, 4, 6, 6, 3},    // 48 × 24
+                             Tiling{8, 4, 8, 8, 2},    // 64 × 32
+                             Tiling{8, 4, 16, 4, 2}>;  // 128 × 16
+};
+
+/// The sweeps wait on roots and divisions, which only wide packs hide.
+template <int Bases>
+struct QRIteration : Default {
+  static constexpr int wide_pack_registers = 3;
+  static constexpr std::size_t wide_pack_bytes = std::size_t{200} << 10U;
+  using Tilings = std::conditional_t<Bases == 2, TilingList<Tiling{1, 1, 6, 6, 4}>,
+                                     TilingList<Tiling{1, 1, 6, 6, 6}, Tiling{1, 1, 8, 8, 4}>>;
+  static constexpr bool lock_step = true;
+};
+
+/// On a GPU, a batch SVD or EVD takes Jacobi rotations if one of these tilings holds it.
+struct Jacobi : Default {
+  using Tilings = TilingList<Tiling{1, 1, 3, 3, 5}, Tiling{1, 1, 4, 4, 3}>;
 };
 
 }  // namespace batched_linalg::detail::tuning

@@ -15,27 +15,34 @@ BATCHED_LINALG_INLINE int sweep_to_convergence(const A &a, const auto &sweep) {
   const int most_sweeps = 40 + 2 * a.cols();
   BATCHED_LINALG_NO_UNROLL
   for (int sweeps = 1; sweeps <= most_sweeps; ++sweeps) {
-    if (!sweep()) return sweeps;
+    if (!a.any(sweep())) return sweeps;
   }
   return status::not_converged;
 }
+
+/// The largest norm at which the fourth powers in a one-sided rotation do not overflow.
+template <class T>
+inline constexpr ScalarOf<T> jacobi_norm = by_precision<T>(0x1p30F, 0x1p250);
 
 /// The Gram matrix [alpha gamma; gamma beta] of two columns.
 template <Real T>
 struct Gram {
   T alpha, beta, gamma;
 
-  /// The rotation that makes the columns orthogonal. Gamma must not be zero.
-  BATCHED_LINALG_INLINE rotation_t<T> rotation() const {
-    const T delta = (beta - alpha) / 2, unit = normalizer(abs(delta) + abs(gamma));
-    const auto jacobi = make_jacobi(delta * unit, gamma * unit);
-    return {jacobi.c, jacobi.s};
+  BATCHED_LINALG_INLINE Gram times(T factor) const {
+    return {alpha * factor, beta * factor, gamma * factor};
+  }
+
+  /// Scaled as far up as its square allows.
+  BATCHED_LINALG_INLINE Gram enlarged() const {
+    return times(normalizer(max(alpha, beta))).times(jacobi_norm<T> * jacobi_norm<T>);
   }
 };
 
 /// The owners of column j sum over columns p and q, each multiplied by the factor.
-template <Distributed A, Real T>
-BATCHED_LINALG_INLINE Gram<T> gram(const A &a, auto j, int p, int q, T factor) {
+template <Distributed A>
+BATCHED_LINALG_INLINE Gram<NumberOf<A>> gram(const A &a, auto j, int p, int q,
+                                             NumberOf<A> factor = 1) {
   const auto dot = [&](int x, int y) {
     return a.sum(
         j, [&](auto i) { return (a(i, a.column(x)) * factor) * (a(i, a.column(y)) * factor); });
@@ -58,31 +65,57 @@ struct RoundRobin {
   }
 };
 
+/// The squared norm up to which a column counts as zero. Scaling rows or columns cannot put a true
+/// singular value far below the smallest entry. What is smaller is left over from cancellation, and
+/// might never turn orthogonal.
+template <Distributed A, class Values>
+BATCHED_LINALG_INLINE auto squared_noise(const A &a, Values &work) {
+  using T = NumberOf<A>;
+  a.sync();
+  a.each_column(0, [&](auto j) {
+    T least = T(jacobi_norm<T>);
+    a.each_row_index([&](int i) {
+      T size = abs(a.shared(i, j.index));
+      if (size > 0 && size < least) least = size;
+    });
+    work.set(j, least);
+  });
+  a.sync();
+  T least = T(jacobi_norm<T>);
+  a.each_between(0, a.cols(), [&](int k) { least = min(least, work[k]); });
+  return max(square(T(epsilon<T>) * least), T(negligible_square<T>));
+}
+
 /// Rotates pairs of columns of a, and of v with them, until all are orthogonal. A column whose
 /// squared norm is at most noise counts as zero.
 template <Distributed A, class Values, Real T>
 BATCHED_LINALG_INLINE int orthogonalize_columns(A &a, auto &v, RotationLog<Values> &log, T noise) {
-  const RoundRobin schedule{a.cols()};
-  const int first = a.cols() - schedule.pairs();  // One column's owners serve each pair.
-  const T tolerance = square(epsilon<T>) * static_cast<T>(a.rows() + 3);
+  const RoundRobin schedule{a.padded_cols()};
+  const T tolerance = epsilon<T> * epsilon<T> * static_cast<T>(a.rows() + 3);
   return sweep_to_convergence(a, [&] {
     bool rotated = false;
     a.each_between(0, schedule.rounds(), [&](int round) {
-      a.each_column(first, [&](auto j) {
-        const auto [p, q] = schedule.pair(round, j.index - first);
-        const Gram<T> g = gram(a, j, p, q, T(1));
-        const T smaller = min(g.alpha, g.beta), larger = max(g.alpha, g.beta);
-        const bool oblique = smaller > noise && g.gamma / larger * g.gamma > tolerance * smaller;
-        const auto rotation = oblique ? g.rotation() : rotation_t<T>{1, 0};
-        log.c.set(j, rotation.c);
-        log.s.set(j, rotation.s);
-        rotated = rotated || (j.active && rotation.s != 0);
+      // The owners of column k serve pair k.
+      a.each_column(0, schedule.pairs(), [&](auto k) {
+        const auto [p, q] = schedule.pair(round, k.index);
+        Gram<T> g = gram(a, k, p, q);
+        JacobiRotation<T> rotation{1, 0, 0};
+        if (k.active && g.alpha > noise && g.beta > noise) {
+          if (g.alpha * g.beta < 1) [[unlikely]]
+            g = g.enlarged();
+          if (square(g.gamma) > tolerance * (g.alpha * g.beta)) {
+            rotation = make_jacobi((g.beta - g.alpha) / 2, g.gamma);
+            rotated = true;
+          }
+        }
+        log.c.set(k, rotation.c);
+        log.s.set(k, rotation.s);
       });
       a.sync();
       const auto rotate = [&](auto &target) {
         target.each_row_group(0, [&](auto rows) {
-          a.each_between(first, a.cols(), [&](int k) {
-            const auto [p, q] = schedule.pair(round, k - first);
+          a.each_between(0, schedule.pairs(), [&](int k) {
+            const auto [p, q] = schedule.pair(round, k);
             const T c = log.c[k], s = log.s[k];
             if (s != 0) rotate_pair(target, rows, p, q, c, s);
           });
@@ -92,7 +125,7 @@ BATCHED_LINALG_INLINE int orthogonalize_columns(A &a, auto &v, RotationLog<Value
       v.if_given(rotate);
       a.sync();
     });
-    return a.any(rotated);
+    return rotated;
   });
 }
 

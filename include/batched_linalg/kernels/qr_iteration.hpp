@@ -1,8 +1,8 @@
-// The shifted QR iteration on a tridiagonal or bidiagonal matrix whose norm is near 1.
+// The shifted QR iteration on a tridiagonal or bidiagonal matrix.
 //
-// Every sweep runs from the top to the last off-diagonal entry that is not negligible, and passes
-// the negligible ones by selecting the identity. So matrices in lock-step need not agree on where
-// they split, and a sweep leaves a finished one exactly as it is.
+// Every sweep runs from the top to the last off-diagonal entry that is not negligible, straight
+// through any splits. So matrices in lock-step need not agree on where they split. The lanes of a
+// pack rotate by exactly the identity there, which keeps each independent of the others.
 #pragma once
 
 #include <batched_linalg/core/status.hpp>
@@ -12,6 +12,33 @@
 #include <batched_linalg/kernels/rotation.hpp>
 
 namespace batched_linalg::detail {
+
+/// The factor that takes a matrix of this norm to where the iteration has most room.
+template <class T>
+BATCHED_LINALG_INLINE T iteration_unit(const T &norm) {
+  return normalizer(norm) * T(0x1p12F);
+}
+
+/// Moves x away from zero, so that its square is normal. At the iteration's scale, even the larger
+/// step is far below a rounding error.
+template <bool Larger = false, class T>
+BATCHED_LINALG_INLINE T nonzero(const T &x) {
+  return x + copysign(T(Larger ? by_precision<T>(0x1p-46F, 0x1p-200)
+                               : by_precision<T>(0x1p-62F, 0x1p-450)),
+                      x);
+}
+
+/// Calls f(k, e[k - 1], d[k], split) for k = 1 .. end, with a negligible e as zero.
+template <Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE void each_link(const A &a, Band<Values> &band, int end, const T &negligible,
+                                     const auto &f) {
+  a.each_loaded(
+      1, end + 1, [&](int k) { return Band<T>{band.d[k], band.e[k - 1]}; },
+      [&](int k, const Band<T> &link) {
+        auto small = abs(link.e) <= negligible;
+        f(k, select(small, T(0), link.e), link.d, in_packs(small));
+      });
+}
 
 /// The last 2 × 2 block of a band whose off-diagonal entry is not negligible.
 template <class T>
@@ -55,18 +82,17 @@ BATCHED_LINALG_INLINE void tridiagonal_sweep(const A &a, Band<Values> &band,
   T pivot = d[0] - shift, gamma = pivot, c = 1, s = 0;
   MaskOf<T> split_above = true;
   const auto last_of_block = [&](int k) { return select(split_above, d[k], gamma + shift); };
-  a.each_between(1, corner.end + 1, [&](int k) {
-    T off = e[k - 1], next = d[k];
-    auto split = abs(off) <= negligible;
-    auto rotation = make_givens(pivot, off, split);
-    keep(k - 1, rotation);
-    if (k > 1) e[k - 2] = s * rotation.r;
-    pivot = rotation.c * (next - shift) - rotation.s * (c * off);
-    c = rotation.c, s = rotation.s;
-    T next_gamma = c * pivot;
-    d[k - 1] = select(split, last_of_block(k - 1), gamma + (next - next_gamma));
-    gamma = next_gamma, split_above = split;
-  });
+  each_link(a, band, corner.end, negligible,
+            [&](int k, const T &off, const T &next, const auto &split) {
+              auto rotation = make_givens(nonzero(pivot), off, split);
+              keep(k - 1, rotation);
+              if (k > 1) e[k - 2] = s * select(split, pivot, rotation.r);
+              pivot = rotation.c * (next - shift) - rotation.s * (c * off);
+              c = rotation.c, s = rotation.s;
+              T next_gamma = c * pivot;
+              d[k - 1] = select(split, last_of_block(k - 1), gamma + (next - next_gamma));
+              gamma = next_gamma, split_above = split;
+            });
   a.with_index(corner.end, [&](int k) {
     if (k > 0) e[k - 1] = s * pivot;
     d[k] = last_of_block(k);
@@ -81,31 +107,27 @@ BATCHED_LINALG_INLINE void bidiagonal_sweep(const A &a, Band<Values> &band, cons
   auto &d = band.d, &e = band.e;
   T shift = wilkinson_shift(square(corner.upper) + square(corner.off), corner.off * corner.lower,
                             square(corner.lower));
-  // A zero on the diagonal would stop the chase. A value far below rounding level does not.
-  T least = negligible * T(1.0 / 16);
-  const auto nonzero = [&](const T &x, const MaskOf<T> &leave) {
-    return select(leave || abs(x) >= least, x, least);
-  };
-  T above = 0, diagonal = d[0], c = 1, s = 0;
-  a.each_between(1, corner.end + 1, [&](int k) {
-    auto split = abs(e[k - 1]) <= negligible;
-    T off = select(split, T(0), e[k - 1]), next = nonzero(d[k], split), bulge = s * off;
-    off = c * off;
-    auto restart = abs(above) + abs(bulge) <= negligible;
-    diagonal = nonzero(diagonal, split || !restart);
-    auto right = make_givens(select(restart, diagonal * diagonal - shift, above),
-                             select(restart, diagonal * off, bulge), split);
-    if (k > 1) e[k - 2] = select(restart, T(0), right.r);
+  // A zero on the diagonal stops the chase, so each sweep leaves a value far below rounding level.
+  T least = negligible * T(1.0 / 1024), above = 0, diagonal = d[0], c = 1, s = 0;
+  each_link(a, band, corner.end, negligible,
+            [&](int k, const T &link, const T &next, const auto &split) {
+              T bulge = s * link, off = c * link;
+              auto restart = abs(above) + abs(bulge) <= negligible;
+              T f = nonzero<true>(select(restart, diagonal * diagonal - shift, above));
+              T g = select(restart, diagonal * off, bulge);
+              // The left rotation depends only on the direction of (f, g), so the two roots
+              // overlap.
+              auto right = make_givens(f, g, split);
+              auto left = make_givens(nonzero(f * diagonal + g * off), g * next, split);
+              keep(k - 1, left, right);
+              if (k > 1) e[k - 2] = select(restart, T(0), select(split, above, right.r));
+              d[k - 1] = select(split, diagonal, left.r * right.inverse_r + least);
 
-    auto left = make_givens(right.c * diagonal + right.s * off, right.s * next, split);
-    off = right.c * off - right.s * diagonal;
-    next = right.c * next;
-    keep(k - 1, left, right);
-    c = left.c, s = left.s;
-    d[k - 1] = left.r;
-    above = c * off + s * next;
-    diagonal = c * next - s * off;
-  });
+              T upper = right.c * off - right.s * diagonal, lower = right.c * next;
+              c = left.c, s = left.s;
+              above = c * upper + s * lower;
+              diagonal = c * lower - s * upper;
+            });
   a.with_index(corner.end, [&](int k) {
     if (k > 0) e[k - 1] = above;
     d[k] = diagonal;

@@ -1,4 +1,7 @@
 // Reducing a matrix to bidiagonal or tridiagonal form by reflectors from both sides.
+//
+// A column of the left factor is written only once its column of A is done with, so a mapping may
+// lay the one over the other.
 #pragma once
 
 #include <batched_linalg/execution/distributed.hpp>
@@ -15,8 +18,11 @@ struct Band {
 /// Copies the lower triangle over the upper one.
 template <Distributed A>
 BATCHED_LINALG_INLINE void symmetrize(A &a) {
-  a.spread(1, a.rows(),
-           [&](int i) { a.each_between(0, i, [&](int j) { a.write(j, i, a.shared(i, j)); }); });
+  a.spread(1, a.rows(), [&](int i) {
+    a.each_loaded(
+        0, i, [&](int j) { return a.shared(i, j); },
+        [&](int j, const auto &x) { a.write(j, i, x); });
+  });
   a.sync();
 }
 
@@ -26,10 +32,10 @@ BATCHED_LINALG_INLINE auto clear_column(A &a, int i, int j, auto &u, const auto 
   if (i + 1 >= a.rows()) return a.shared(i, j);
   auto h = make_reflector(a, i, j);
   const auto tail = [&](int row) { return a.shared(row, j); };
-  u.if_given([&](auto &q) { keep_reflector(h, tail, q, i); });
   reflect_columns(h, a, j + 1);
   a.sync();
   also(h, tail);
+  u.if_given([&](auto &q) { keep_reflector(h, tail, q, i); });
   return h.beta;
 }
 
@@ -48,8 +54,15 @@ BATCHED_LINALG_INLINE auto clear_row(A &a, int i, int j, auto &v) {
   return h.beta;
 }
 
+/// Multiplies out the reflectors in columns first to last - 1 of q, where first is 0 or 1.
+template <Distributed Q>
+BATCHED_LINALG_INLINE void form_product(Q &q, int first, int last) {
+  if (first > 0) set_identity(q, 0, min(first, q.cols()));
+  set_identity(q, max(last, 0), q.cols());
+  multiply_reflectors(q, last, first);
+}
+
 /// A = U B Vᵀ, where B is upper bidiagonal, or lower if A is wide. The band is B times unit.
-/// U and V must hold the identity.
 template <Distributed A, class Values>
 BATCHED_LINALG_INLINE void bidiagonalize(A &a, bool wide, const NumberOf<A> &unit,
                                          Band<Values> &band, auto &u, auto &v) {
@@ -66,11 +79,11 @@ BATCHED_LINALG_INLINE void bidiagonalize(A &a, bool wide, const NumberOf<A> &uni
     }
   });
   a.sync();
-  u.if_given([&](auto &q) { multiply_reflectors(q, min(count, a.rows() - 1), lag); });
-  v.if_given([&](auto &q) { multiply_reflectors(q, min(count, a.cols() - 1), 1 - lag); });
+  u.if_given([&](auto &q) { form_product(q, lag, min(count, a.rows() - 1)); });
+  v.if_given([&](auto &q) { form_product(q, 1 - lag, min(count, a.cols() - 1)); });
 }
 
-/// A = Q T Qᵀ for a symmetric A. The band is T times unit. Q must hold the identity.
+/// A = Q T Qᵀ for a symmetric A. The band is T times unit.
 template <Distributed A, class Values>
 BATCHED_LINALG_INLINE void tridiagonalize(A &a, const NumberOf<A> &unit, Band<Values> &band,
                                           auto &q) {
@@ -85,7 +98,7 @@ BATCHED_LINALG_INLINE void tridiagonalize(A &a, const NumberOf<A> &unit, Band<Va
     if (a.leads()) band.e[k] = x;
   });
   a.sync();
-  q.if_given([&](auto &product) { multiply_reflectors(product, n - 1, 1); });
+  q.if_given([&](auto &product) { form_product(product, 1, n - 1); });
 }
 
 }  // namespace batched_linalg::detail

@@ -121,15 +121,16 @@ BATCHED_LINALG_INLINE void copy_reflectors(const A &a, const Values &taus, Q &q)
       q.set(i, j, select(i > j.index, a(i, j) * factor, head));
     });
   });
-  set_identity(q, a.cols());
+  set_identity(q, a.cols(), q.cols());
 }
 
-/// Likewise sets column k of an identity matrix, from a reflector whose head is in row k.
+/// Likewise sets column k from a reflector whose head is in row k.
 template <class H, Distributed Q>
 BATCHED_LINALG_INLINE void keep_reflector(const H &h, const auto &tail, Q &q, int k) {
   using T = NumberOf<Q>;
   T tau = h.tau(), factor = T(1) / as_divisor(tau, h.beta);
-  q.spread(k, q.rows(), [&](int i) { q.write(i, k, i == k ? T(1) - tau : tail(i) * factor); });
+  q.spread(0, q.rows(),
+           [&](int i) { q.write(i, k, i > k ? tail(i) * factor : (i == k ? T(1) - tau : T(0))); });
 }
 
 /// Turns the reflectors in columns first to count - 1 into their product, in place.

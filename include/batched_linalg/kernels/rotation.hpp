@@ -17,17 +17,15 @@ namespace detail {
 /// c f + s g = r and c g − s f = 0.
 template <class T>
 struct Givens {
-  T c, s, r;
+  T c, s, r, inverse_r;
 };
 
-/// The rotation that clears g, or exactly the identity if it is skipped or f and g are negligible.
+/// The rotation that clears g, or exactly the identity if it is skipped. f² + g² must be normal.
 template <class T>
 BATCHED_LINALG_INLINE Givens<T> make_givens(const T &f, const T &g, const MaskOf<T> &skip) {
-  T norm2 = f * f + (g * g + smallest_normal<T>);
-  auto identity = skip || norm2 < T(negligible_square<T>);
-  T inverse = inverse_sqrt(norm2);
-  return {select(identity, T(1), f * inverse), select(identity, T(0), g * inverse),
-          select(identity, f, norm2 * inverse)};
+  T norm2 = f * f + g * g, inverse = inverse_sqrt(norm2);
+  return {select(skip, T(1), f * inverse), select(skip, T(0), g * inverse), norm2 * inverse,
+          inverse};
 }
 
 /// A rotation by at most 45°, and its tangent.
@@ -36,14 +34,13 @@ struct JacobiRotation {
   T c, s, t;
 };
 
-/// The rotation that makes [α γ; γ β] diagonal, from δ = (β − α) / 2 and γ. δ² + γ² must be a
-/// normal number. The half-angle formulas need no division.
-template <class T>
-BATCHED_LINALG_INLINE JacobiRotation<T> make_jacobi(const T &delta, const T &gamma) {
-  T half_inverse = T(0.5) * inverse_sqrt(delta * delta + gamma * gamma);
-  T c2 = T(0.5) + abs(delta) * half_inverse, secant = inverse_sqrt(c2);
-  T signed_gamma = select(delta == T(0), abs(gamma), select(delta < T(0), -gamma, gamma));
-  T s = signed_gamma * half_inverse * secant;
+/// The rotation that makes [α γ; γ β] diagonal, from δ = (β − α) / 2 and γ. δ² + γ² must be
+/// normal. The half-angle formulas need no division.
+template <Real T>
+BATCHED_LINALG_INLINE JacobiRotation<T> make_jacobi(T delta, T gamma) {
+  const T half_inverse = inverse_sqrt(delta * delta + gamma * gamma) / 2;
+  const T c2 = T(0.5) + abs(delta) * half_inverse, secant = inverse_sqrt(c2);
+  const T s = (delta == 0 ? abs(gamma) : (delta < 0 ? -gamma : gamma)) * half_inverse * secant;
   return {c2 * secant, s, s * secant};
 }
 

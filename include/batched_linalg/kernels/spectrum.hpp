@@ -4,6 +4,7 @@
 #include <batched_linalg/core/status.hpp>
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/kernels/outcome.hpp>
+#include <batched_linalg/kernels/reflector.hpp>
 #include <batched_linalg/kernels/scaling.hpp>
 
 namespace batched_linalg::detail {
@@ -13,10 +14,26 @@ template <Distributed Q>
 BATCHED_LINALG_INLINE void flip_columns(Q &q, int count, const auto &sign_of) {
   using T = NumberOf<Q>;
   q.each_row_group(0, [&](auto rows) {
-    q.each_between(0, count, [&](int k) {
-      q.put(rows, k, select(sign_of(k) < T(0), T(-1), T(1)) * q.get(rows, k));
-    });
+    q.each_loaded(
+        0, count, [&](int k) { return select(sign_of(k) < T(0), T(-1), T(1)) * q.get(rows, k); },
+        [&](int k, const auto &x) { q.put(rows, k, x); });
   });
+}
+
+/// Copies orthonormal columns from a to u. If they are incomplete, because the last are zero or u
+/// has more, the Q of a stands in: it has the same leading columns, but for their signs.
+template <class Mapping, Distributed A, Distributed U>
+BATCHED_LINALG_INLINE void complete_basis(Mapping &mapping, A &a, bool incomplete, U &u) {
+  if (!incomplete) {
+    return u.each_row_group(0, [&](auto rows) {
+      a.each_between(0, a.cols(), [&](int k) { u.put(rows, k, a.get(rows, k)); });
+    });
+  }
+  a.sync();
+  auto taus = triangularize_keeping_taus(mapping, a);
+  copy_reflectors(a, taus, u);
+  multiply_reflectors(u, reflector_count(a));
+  flip_columns(u, a.cols(), [&](int k) { return a.shared(k, k); });
 }
 
 /// Selection sort, which moves the fewest vectors. Place k was exchanged with place order[k].
@@ -26,11 +43,13 @@ BATCHED_LINALG_INLINE void sort_values(const A &a, int count, Values &values, Va
   a.each_between(0, count - 1, [&](int k) {
     T first = values[k], best = first;
     CountOf<T> place = k;
-    a.each_between(k + 1, count, [&](int j) {
-      auto better = Descending ? values[j] > best : values[j] < best;
-      best = select(better, values[j], best);
-      place = select(better, CountOf<T>(j), place);
-    });
+    a.each_loaded(
+        k + 1, count, [&](int j) { return values[j]; },
+        [&](int j, const T &value) {
+          auto better = Descending ? value > best : value < best;
+          best = select(better, value, best);
+          place = select(better, CountOf<T>(j), place);
+        });
     a.each_match(k + 1, count, place,
                  [&](int j, const auto &match) { values[j] = select(match, first, values[j]); });
     values[k] = best;
@@ -57,11 +76,13 @@ template <class Mapping, Distributed Q>
 BATCHED_LINALG_INLINE void store_vectors(Mapping &mapping, Q &q, const auto &out,
                                          const MaskOf<NumberOf<Q>> &failed) {
   using T = NumberOf<Q>;
-  // Adding 0 clears the sign of a zero, which would show what ran in lock-step.
-  T poison = select(failed, T(not_a_number<T>), T(0));
-  q.each_row_group(0, [&](auto rows) {
-    q.each_between(0, q.cols(), [&](int k) { q.put(rows, k, q.get(rows, k) + poison); });
-  });
+  // Adding 0 clears the sign of a zero, which in a pack would show what the other lanes did.
+  if (!Real<T> || any_lane(failed)) {
+    T poison = select(failed, T(not_a_number<T>), T(0));
+    q.each_row_group(0, [&](auto rows) {
+      q.each_between(0, q.cols(), [&](int k) { q.put(rows, k, q.get(rows, k) + poison); });
+    });
+  }
   mapping.store(q, out);
 }
 
