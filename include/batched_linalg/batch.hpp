@@ -6,9 +6,9 @@
 #pragma once
 
 #include <batched_linalg/batch/driver.hpp>
+#include <batched_linalg/batch/svd.hpp>
 #include <batched_linalg/batched_linalg.hpp>
 #include <cstddef>
-#include <utility>
 
 namespace batched_linalg::batch {
 
@@ -95,20 +95,12 @@ template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewU, OptionalM
 void svd(const Exec &exec, const ViewA &A, const ViewU &U, const ViewV &V, const ViewS &S,
          const Status &status = {}) {
   const auto call = detail::batch_call("batched_linalg::batch::svd", exec, A);
-  const detail::GolubKahanRoutine<false> routine{};
-  auto a = call.output(A), u = call.output(U), v = call.output(V);
-  const auto s = call.output(S).transposed();
-  call.check(routine, a, u, v, s);
-  if (a.rows < a.cols) {
-    a = a.transposed();
-    std::swap(u, v);
-  }
-  if (call.try_in_registers(detail::JacobiSVDRoutine<false>{}, status, a, u, v, s)) return;
-  if constexpr (Matrices<ViewU> || Matrices<ViewV>) {
-    call.launch(routine, status, a, u, v, s);
-  } else {
-    call.launch(detail::SingularValuesRoutine{}, status, a, s);
-  }
+  const auto a = call.output(A), u = call.output(U), v = call.output(V),
+             s = call.output(S).transposed();
+  call.check(detail::TallSVDRoutine{}, a, u, v, s);
+  const bool wide = a.rows < a.cols;
+  detail::launch_svd<Matrices<ViewU> || Matrices<ViewV>>(call, status, wide ? a.transposed() : a,
+                                                         wide ? v : u, wide ? u : v, s);
 }
 
 /// SymmetricEVD: W(b, k) receives the eigenvalues. A may be destroyed.
@@ -121,7 +113,7 @@ void symmetric_evd(const Exec &exec, const ViewA &A, const ViewQ &Q, const ViewW
   const auto a = call.output(A), q = call.output(Q), w = call.output(W).transposed();
   call.check(routine, a, q, w);
   if (!call.try_in_registers(detail::JacobiEVDRoutine{}, status, a, q, w))
-    call.launch(routine, status, a, q, w);
+    call.launch_checked(routine, status, a, q, w);
 }
 
 }  // namespace batched_linalg::batch

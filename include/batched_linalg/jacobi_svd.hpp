@@ -20,7 +20,7 @@ struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine<MayBeWide>> {
   }
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, const auto &.../*rest*/) {
-    return 5 * static_cast<std::size_t>(a.cols);
+    return 6 * static_cast<std::size_t>(a.cols);
   }
 
   template <class Mapping, class MatrixA, class MatrixU, class MatrixV, class Sings>
@@ -98,12 +98,12 @@ struct RotateColumnsRoutine : RoutineBase<RotateColumnsRoutine> {
     const Column everyone{p};  // Every set of owners makes the same sums.
     const T size =
         a.sum(everyone, [&](int i) { return abs(a.shared(i, p)) + abs(a.shared(i, q)); });
-    const Gram<T> g = gram(a, everyone, p, q, normalizer(size) * jacobi_norm<T>);
+    const Gram<T> g = gram(a, everyone, p, q, normalizer(size));
     if (g.gamma == 0) return rotation_t<T>{1, 0};
     const T delta = (g.beta - g.alpha) / 2, unit = normalizer(abs(delta) + abs(g.gamma));
     const auto rotation = make_jacobi(delta * unit, g.gamma * unit);
     a.sync();
-    a.each_row_group(0, [&](auto rows) { rotate_pair(a, rows, p, q, rotation.c, rotation.s); });
+    rotate_pair(a, p, q, rotation.c, rotation.s);
     return rotation_t<T>{rotation.c, rotation.s};
   }
 };

@@ -17,7 +17,7 @@ BATCHED_LINALG_INLINE constexpr bool are_svd_shapes(Shape a, Shape u, Shape v, S
 /// A caller that transposes wide matrices itself says so, and every index stays a constant.
 template <bool MayBeWide>
 struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>> {
-  using Tuning = tuning::QRIteration<2>;
+  using Tuning = tuning::SVD;
   static constexpr const char *null_pointer = "SquareSVD: pA, sings and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape u, Shape v, Shape sings) {
@@ -52,15 +52,15 @@ struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>> {
 
     // The band of a wide matrix is the transpose, so the two sides trade places.
     const auto keep = [&](int k, const auto &from_left, const auto &from_right) {
-      u.if_given([&](auto & /*q*/) { left.keep(k, wide ? from_right : from_left); });
-      v.if_given([&](auto & /*q*/) { right.keep(k, wide ? from_left : from_right); });
+      u.if_given([&](auto &q) { left.keep(k, wide ? from_right : from_left, q); });
+      v.if_given([&](auto &q) { right.keep(k, wide ? from_left : from_right, q); });
     };
     auto result = iterate(
         a, band, count, negligible,
         [&](const auto &corner) { bidiagonal_sweep(a, band, corner, negligible, keep); },
         [&](int rotations) {
-          u.if_given([&](auto &q) { replay(left, rotations, q); });
-          v.if_given([&](auto &q) { replay(right, rotations, q); });
+          u.if_given([&](auto &q) { left.replay(rotations, q); });
+          v.if_given([&](auto &q) { right.replay(rotations, q); });
         });
 
     v.if_given([&](auto &q) { flip_columns(q, count, [&](int k) { return band.d[k]; }); });
@@ -68,24 +68,6 @@ struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>> {
     store_sorted_vectors(mapping, u, U, count, band.e, result);
     store_sorted_vectors(mapping, v, V, count, band.e, result);
     return result;
-  }
-};
-
-/// For a batch without vectors, whose kernels then keep no registers for them.
-struct SingularValuesRoutine : RoutineBase<SingularValuesRoutine> {
-  using Whole = GolubKahanRoutine<false>;
-  using Tuning = tuning::QRIteration<0>;
-  static constexpr const char *null_pointer = Whole::null_pointer;
-
-  static constexpr const char *check(Shape a, Shape sings) {
-    return Whole::check(a, {}, {}, sings);
-  }
-  BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, Shape /*sings*/) {
-    return 2 * static_cast<std::size_t>(a.cols);
-  }
-
-  BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &A, const auto &sings) {
-    return Whole::run(mapping, A, optional_output(nullptr), optional_output(nullptr), sings);
   }
 };
 

@@ -13,7 +13,7 @@ BATCHED_LINALG_INLINE constexpr bool are_evd_shapes(Shape a, Shape q, Shape eigs
 }
 
 struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
-  using Tuning = tuning::QRIteration<1>;
+  using Tuning = tuning::SymmetricEVD;
   static constexpr const char *null_pointer = "SymmetricEVD: pA, eigs and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape q, Shape eigs) {
@@ -42,12 +42,12 @@ struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
     tridiagonalize(a, unit, band, vectors);
 
     const auto keep = [&](int k, const auto &rotation) {
-      vectors.if_given([&](auto & /*q*/) { log.keep(k, rotation); });
+      vectors.if_given([&](auto &q) { log.keep(k, rotation, q); });
     };
     auto result = iterate(
         a, band, a.cols(), negligible,
         [&](const auto &corner) { tridiagonal_sweep(a, band, corner, negligible, keep); },
-        [&](int rotations) { vectors.if_given([&](auto &q) { replay(log, rotations, q); }); });
+        [&](int rotations) { vectors.if_given([&](auto &q) { log.replay(rotations, q); }); });
 
     result = store_spectrum<false>(mapping, a, band.d, band.e, scaling, unit, result, eigs);
     store_sorted_vectors(mapping, vectors, Q, a.cols(), band.e, result);

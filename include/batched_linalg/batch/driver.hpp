@@ -48,6 +48,8 @@ class BatchCall {
   static_assert(Real<T>, "BatchedLinalg: a matrix must hold float or double");
 
  public:
+  static constexpr bool on_gpu = HasWarps<Exec>;
+
   BatchCall(const char *label, const Exec &exec, std::size_t count)
       : label_(label), exec_(exec), count_(static_cast<std::int64_t>(count)) {}
 
@@ -82,14 +84,20 @@ class BatchCall {
 
   template <Routine R, OptionalStatus Status, class... Operands>
   void launch(const R &routine, const Status &status, const Operands &...operands) const {
+    check(routine, operands...);
+    launch_checked(routine, status, operands...);
+  }
+
+  void launch_checked(const auto &routine, const auto &status, const auto &...operands) const {
     const auto job = make_job(routine, status, operands...);
     if (count_ > 0) dispatch(job);
   }
 
-  /// Launches a routine in registers, if this is a GPU and one of its tilings holds the matrices.
-  template <Routine R, OptionalStatus Status, class... Operands>
-  bool try_in_registers(const R &routine, const Status &status, const Operands &...operands) const {
-    if constexpr (HasWarps<Exec>) {
+  // These two launch only on a GPU, and only if the matrices fit. They store to no input.
+
+  template <Routine R>
+  bool try_in_registers(const R &routine, const auto &status, const auto &...operands) const {
+    if constexpr (on_gpu) {
       const auto job = make_job(routine, status, operands...);
       return count_ > 0 && try_tiles(label_, exec_, job, typename R::Tuning::Tilings{});
     } else {
@@ -97,12 +105,17 @@ class BatchCall {
     }
   }
 
+  bool try_in_lock_step(const auto &routine, const auto &status, const auto &...operands) const
+    requires on_gpu
+  {
+    return count_ > 0 && try_warps(label_, exec_, make_job(routine, status, operands...));
+  }
+
  private:
   template <Routine R, OptionalStatus Status, class... Operands>
   Job<typename R::Algorithm, T, sizeof...(Operands)> make_job(const R &routine,
                                                               const Status &status,
                                                               const Operands &...operands) const {
-    check(routine, operands...);
     return {routine,
             {oriented<R>(operands)...},
             status_array(status),
@@ -133,7 +146,7 @@ class BatchCall {
 
   template <class Job>
   void dispatch(const Job &job) const {
-    if constexpr (HasWarps<Exec>) {
+    if constexpr (on_gpu) {
       if (try_tiles(label_, exec_, job, typename Job::Tuning::Tilings{})) return;
       if constexpr (Job::Tuning::lock_step) {
         if (try_warps(label_, exec_, job)) return;

@@ -42,6 +42,8 @@ class StagingMapping : public InPlaceMapping<T, LaneGroup> {
   }
   BATCHED_LINALG_INLINE auto open_right_hand_sides(const BatchOperand<T> &m) { return open(m); }
 
+  BATCHED_LINALG_INLINE static BatchOperand<T> own(const BatchOperand<T> &m) { return m; }
+
   template <Distributed A>
   BATCHED_LINALG_INLINE void store(const A &a, const BatchOperand<T> &m) const {
     copy(m, a.access(), m.at);

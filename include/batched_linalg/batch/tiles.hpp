@@ -90,6 +90,11 @@ class TileMapping {
     return {};
   }
 
+  /// The caller's own matrix, where it lies.
+  BATCHED_LINALG_INLINE BatchOperand<T> own(const BatchOperand<T> &m) const {
+    return m[min(owner().matrix, present_ - 1)];
+  }
+
   struct Seat {
     int matrix, lane;
   };
@@ -131,7 +136,8 @@ class TileMapping {
     T *const entries = m.at.data + first * size + lane;
     warp_barrier();
     unrolled<R * C>([&](int k) {
-      if (k * warp_size + lane < count) f(staged(k * warp_size + lane), entries[k * warp_size]);
+      if (k * warp_size < count - lane)
+        f((&staged(lane))[k * warp_size * 17 / 16], entries[k * warp_size]);
     });
     warp_barrier();
   }
@@ -188,7 +194,6 @@ struct TileKernel {
 
   /// Launches if every operand fits.
   bool try_launch(const char *label, const Exec &exec) const {
-    if (std::getenv("NOTILE")) return false;
     bool trades = false;
     for (int position = 0; const auto &operand : job.operands) {
       const int slots = position++ == Job::Algorithm::right_hand_sides ? 1 : C;

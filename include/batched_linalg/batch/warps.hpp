@@ -26,23 +26,29 @@ class WarpMapping {
   using Copy = InMemory<RowMajorAccess<T>, LockStepGroup>;
 
  public:
-  static constexpr bool overlays = true;
-
-  /// The scalars that a copy takes. An odd stride avoids bank conflicts.
-  BATCHED_LINALG_INLINE static int size_of(const Shape &m) { return (m.cols | 1) * m.rows; }
+  static constexpr bool short_of_memory = true;
 
   /// The warp has present matrices; the lanes of the others compute on a copy and store nothing.
   BATCHED_LINALG_INLINE WarpMapping(int lane, int lane_shift, int present, T *scratch, int share)
       : lane_(lane), shift_(lane_shift), present_(present), free_(scratch + 1), share_(share) {}
 
+  /// An odd stride avoids bank conflicts.
   BATCHED_LINALG_INLINE Copy create(const Shape &m) {
-    return {{take(size_of(m)), m.cols | 1}, m.rows, m.cols, LockStepGroup(lane_, shift_)};
+    return {
+        {take((m.cols | 1) * m.rows), m.cols | 1}, m.rows, m.cols, LockStepGroup(lane_, shift_)};
   }
 
   BATCHED_LINALG_INLINE Copy create_over(const Shape &m, const Copy &a, int lag) {
     if (!m.is(a.rows(), a.cols())) return create(m);
     return {
         {a.access().data - lag, a.access().stride}, m.rows, m.cols, LockStepGroup(lane_, shift_)};
+  }
+
+  /// A row of values goes straight to its place.
+  BATCHED_LINALG_INLINE auto create_row(const BatchOperand<T> &m) const {
+    const int seat = lane_ >> shift_;
+    return InMemory(m[min(seat, present_ - 1)].at, seat < present_ ? 1 : 0, m.cols,
+                    LockStepGroup(lane_, shift_));
   }
 
   BATCHED_LINALG_INLINE Copy open(const BatchOperand<T> &m) {
@@ -107,39 +113,42 @@ struct WarpKernel {
   int share;       ///< and this many scalars of scratch.
 
   BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
-    const int matrices = warp_size >> lane_shift, lane = member.team_rank();
+    const int matrices = warp_size >> lane_shift;
+    const int lane = member.team_rank();
     const std::int64_t first = std::int64_t{member.league_rank()} * matrices;
     const int present = static_cast<int>(min<std::int64_t>(matrices, job.count - first));
+
     WarpMapping<T> mapping(lane, lane_shift, present, scratch_start<T>(member), share);
     const int result = job.run(mapping, first), seat = lane >> lane_shift;
     if (lane == seat << lane_shift && seat < present) job.status.set(first + seat, result);
   }
 };
 
-/// Launches if a matrix fits in scratch.
+/// Launches if a matrix fits in scratch. The operands are A, then any vectors, then the values.
 template <class Exec, class Job>
 bool try_warps(const char *label, const Exec &exec, const Job &job) {
   using Kernel = WarpKernel<Exec, Job>;
   using T = typename Job::Scalar;
-  const std::size_t capacity = Kernel::Policy::scratch_size_max(0) / sizeof(T);
   const auto size_of = [](const Shape &m) { return static_cast<std::size_t>(m.cols | 1) * m.rows; };
-  const Shape &a = job.operands[0], &second = job.operands[1];
-  // The first factor lies over A, and may begin one place before it.
-  const bool overlaid = std::size(job.operands) > 2 && second.is(a.rows, a.cols);
-  const std::size_t wanted = 1 + job.footprint(size_of) - (overlaid ? size_of(a) : 0);
-  if (wanted + 2 * warp_size > capacity) return false;
+  const Shape &a = job.operands[0];
+  // The first vectors lie over A if they have its shape, and may begin one place before it.
+  std::size_t wanted = 1 + job.workspace + size_of(a);
+  for (std::size_t k = 1; k + 1 < std::size(job.operands); ++k) {
+    if (k > 1 || !job.operands[k].is(a.rows, a.cols)) wanted += size_of(job.operands[k]);
+  }
 
-  int shift = 0;
-  while ((1 << shift) < warp_size && (wanted * sizeof(T) >> shift) > tuning::bytes_per_lane)
-    ++shift;
-  if (const char *x = std::getenv("SHIFT")) shift = std::atoi(x);
-  // An odd multiple of the lanes puts the matrices of a warp on different banks.
-  const int share = static_cast<int>((divide_up(wanted, 1 << shift) | 1) << shift);
-  const int matrices = warp_size >> shift;
-  if (std::size_t(matrices * share) > capacity) return false;
+  int shift = 1;
+  while (1 << shift < warp_size && wanted * sizeof(T) > tuning::bytes_per_lane << shift) ++shift;
+
+  const std::size_t matrices = warp_size >> shift;
+  // An odd multiple of the lanes puts the matrices of a half-warp on different banks.
+  const std::size_t share = shift >= 4 ? wanted : (divide_up(wanted, 1 << shift) | 1) << shift;
+  const std::size_t bytes = matrices * share * sizeof(T),
+                    capacity = Kernel::Policy::scratch_size_max(0);
+  if (bytes > capacity) return false;
   typename Kernel::Policy policy(exec, static_cast<int>(divide_up(job.count, matrices)), warp_size);
-  policy.set_scratch_size(0, Kokkos::PerTeam(matrices * share * sizeof(T)));
-  Kokkos::parallel_for(label, light_weight(policy), Kernel{job, shift, share});
+  policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
+  Kokkos::parallel_for(label, light_weight(policy), Kernel{job, shift, static_cast<int>(share)});
   return true;
 }
 

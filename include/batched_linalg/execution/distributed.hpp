@@ -139,7 +139,12 @@ BATCHED_LINALG_INLINE auto optional(const M &operand, const auto &create) {
 }
 
 BATCHED_LINALG_INLINE auto create_optional(auto &mapping, const auto &operand) {
-  return optional(operand, [&](const auto &m) { return mapping.create(m); });
+  return optional(operand, [&](const auto &m) {
+    auto q = mapping.create(m);
+    if constexpr (!on_device && Real<NumberOf<decltype(q)>>)
+      each_entry(q, [&](auto i, auto j) { q.set(i, j, 0); });  // PADDING
+    return q;
+  });
 }
 
 /// An optional output that starts as the identity matrix.
@@ -150,14 +155,15 @@ BATCHED_LINALG_INLINE auto create_identity(Mapping &mapping, const auto &operand
   return result;
 }
 
+/// Such a mapping also has create_over and create_row.
 template <class Mapping>
-concept Overlays = Mapping::overlays;
+concept ShortOfMemory = Mapping::short_of_memory;
 
 /// An optional output whose column k + lag is first written when column k of a is done with. Where
 /// memory is short, it takes that column's place.
 template <class Mapping, Distributed A>
 BATCHED_LINALG_INLINE auto create_over(Mapping &mapping, const auto &operand, const A &a, int lag) {
-  if constexpr (Overlays<Mapping>) {
+  if constexpr (ShortOfMemory<Mapping>) {
     return optional(operand, [&](const auto &m) { return mapping.create_over(m, a, lag); });
   } else {
     return create_optional(mapping, operand);

@@ -245,7 +245,8 @@ class InPlaceMapping {
   BATCHED_LINALG_INLINE auto open(const M &m) const {
     constexpr bool alone = std::is_same_v<Group, Solo>;
     const auto grid = group_.grid(m.rows, m.cols, !alone && is_column_major(m));
-    constexpr int group_size = alone && !on_device ? 4 : 1;
+    constexpr bool narrow = M::static_cols >= 0 && M::static_cols < 4;
+    constexpr int group_size = alone && !on_device && !narrow ? 4 : 1;
     return InMemory<decltype(m.at), std::remove_const_t<decltype(grid)>, group_size>(m.at, m.rows,
                                                                                      m.cols, grid);
   }

@@ -251,10 +251,12 @@ class InOwnRegisters : public InRegisters<T, 1, 1, R, C> {
   using Base = InRegisters<T, 1, 1, R, C>;
 
  public:
+  static constexpr bool in_thread_registers = true;
   using Base::Base;
 
-  BATCHED_LINALG_INLINE void each_row_group(int first, const auto &f) const {
-    spread(first, this->rows(), f);
+  // The padding comes along: it stays zero, and a test for it would cost more.
+  BATCHED_LINALG_INLINE static void each_row_group(int first, const auto &f) {
+    spread(first, R, f);
   }
   BATCHED_LINALG_INLINE T get(int i, int j) const { return this->slots[i][j]; }
   BATCHED_LINALG_INLINE void put(int i, int j, const T &x) { this->slots[i][j] = x; }

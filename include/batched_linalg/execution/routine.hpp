@@ -17,14 +17,13 @@ namespace batched_linalg::detail {
 /// - null_pointer, the message for a missing argument;
 /// - workspace(shapes...), the scalars that it needs;
 /// - run(mapping, operands...), the algorithm.
+/// One that only serves the batch form of another needs just the last two.
 ///
 /// A mapping gives the algorithm Distributed matrices: open(M) or open_right_hand_sides(M) with the
 /// operand's entries, create(M) without them. store(a, M) writes one back, and per_column(a) takes
 /// one value for each column from the workspace; per_column<k>(a) takes k siblings at once.
 template <class R>
-concept Routine = std::derived_from<R, typename R::Algorithm> && requires {
-  { R::null_pointer } -> std::convertible_to<const char *>;
-};
+concept Routine = std::derived_from<R, typename R::Algorithm>;
 
 /// The defaults of a routine that has its own algorithm.
 template <class Self>

@@ -3,7 +3,6 @@
 
 #include <batched_linalg/execution/in_registers.hpp>
 #include <cstddef>
-#include <type_traits>
 
 namespace batched_linalg::detail::tuning {
 
@@ -33,7 +32,7 @@ inline constexpr std::size_t narrow_pack_bytes = std::size_t{1} << 20U;
 inline constexpr int team_lanes = 128;
 
 /// Where matrices run in lock-step in scratch, each gets a lane for every so many bytes.
-inline constexpr std::size_t bytes_per_lane = 512;
+inline constexpr std::size_t bytes_per_lane = 680;
 
 template <Tiling... Each>
 struct TilingList {};
@@ -70,18 +69,36 @@ struct Householder : Default {
 };
 
 /// The sweeps wait on roots and divisions, which only wide packs hide.
-template <int Bases>
 struct QRIteration : Default {
   static constexpr int wide_pack_registers = 3;
   static constexpr std::size_t wide_pack_bytes = std::size_t{200} << 10U;
-  using Tilings = std::conditional_t<Bases == 2, TilingList<Tiling{1, 1, 6, 6, 4}>,
-                                     TilingList<Tiling{1, 1, 6, 6, 6}, Tiling{1, 1, 8, 8, 4}>>;
   static constexpr bool lock_step = true;
 };
 
-/// On a GPU, a batch SVD or EVD takes Jacobi rotations if one of these tilings holds it.
+struct SingularValues : QRIteration {
+  using Tilings = TilingList<Tiling{1, 1, 3, 3, 8}, Tiling{1, 1, 4, 4, 6}, Tiling{1, 1, 6, 6, 8},
+                             Tiling{1, 1, 8, 8, 4}>;
+};
+struct SymmetricEVD : QRIteration {
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 1, 6, 6, 4}, Tiling{1, 1, 8, 8, 4}>;
+};
+struct SVD : QRIteration {
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 1, 6, 6, 4}>;
+};
+
+/// On a GPU, a batch SVD or EVD with vectors takes Jacobi rotations if this tiling holds it.
 struct Jacobi : Default {
-  using Tilings = TilingList<Tiling{1, 1, 3, 3, 5}, Tiling{1, 1, 4, 4, 3}>;
+  using Tilings = TilingList<Tiling{1, 1, 3, 3, 5}>;
+};
+
+/// From this many columns on, a GPU finds U first and V in a second kernel.
+inline constexpr int split_svd_columns = 7;
+struct LeftSVD : Default {
+  using Tilings = TilingList<Tiling{1, 1, 8, 8, 4}>;
+};
+struct RightVectors : Default {
+  using Tilings = TilingList<Tiling{1, 4, 8, 2, 5}, Tiling{1, 8, 16, 2, 3}, Tiling{2, 8, 12, 3, 3},
+                             Tiling{2, 8, 16, 4, 2}>;
 };
 
 }  // namespace batched_linalg::detail::tuning

@@ -29,13 +29,11 @@ template <Real T>
 struct Gram {
   T alpha, beta, gamma;
 
-  BATCHED_LINALG_INLINE Gram times(T factor) const {
-    return {alpha * factor, beta * factor, gamma * factor};
-  }
-
-  /// Scaled as far up as its square allows.
+  /// Scaled up as far as its square allows.
   BATCHED_LINALG_INLINE Gram enlarged() const {
-    return times(normalizer(max(alpha, beta))).times(jacobi_norm<T> * jacobi_norm<T>);
+    constexpr T largest = jacobi_norm<T> * jacobi_norm<T>;
+    const T factor = min(normalizer(max(alpha, beta)), largest) * largest;
+    return {alpha * factor, beta * factor, gamma * factor};
   }
 };
 
@@ -112,17 +110,13 @@ BATCHED_LINALG_INLINE int orthogonalize_columns(A &a, auto &v, RotationLog<Value
         log.s.set(k, rotation.s);
       });
       a.sync();
-      const auto rotate = [&](auto &target) {
-        target.each_row_group(0, [&](auto rows) {
-          a.each_between(0, schedule.pairs(), [&](int k) {
-            const auto [p, q] = schedule.pair(round, k);
-            const T c = log.c[k], s = log.s[k];
-            if (s != 0) rotate_pair(target, rows, p, q, c, s);
-          });
-        });
-      };
-      rotate(a);
-      v.if_given(rotate);
+      a.each_between(0, schedule.pairs(), [&](int k) {
+        const auto pair = schedule.pair(round, k);
+        const T c = log.c[k], s = log.s[k];
+        if (s == 0) return;
+        rotate_pair(a, pair.first, pair.second, c, s);
+        v.if_given([&](auto &q) { rotate_pair(q, pair.first, pair.second, c, s); });
+      });
       a.sync();
     });
     return rotated;
@@ -150,9 +144,7 @@ BATCHED_LINALG_INLINE int diagonalize_by_rotations(A &a, auto &vectors, T noise)
         a.write(max(i, q), min(i, q), r.s * x + r.c * y);
       }
     });
-    vectors.if_given([&](auto &v) {
-      v.each_row_group(0, [&](auto rows) { rotate_pair(v, rows, p, q, r.c, r.s); });
-    });
+    vectors.if_given([&](auto &v) { rotate_pair(v, p, q, r.c, r.s); });
     a.sync();
     return true;
   };

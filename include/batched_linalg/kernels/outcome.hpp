@@ -33,11 +33,19 @@ BATCHED_LINALG_INLINE void poison(A &a, const MaskOf<NumberOf<A>> &failed) {
 template <class Mapping, class Values, class Row, class Mask>
 BATCHED_LINALG_INLINE void store_values(Mapping &mapping, const Values &values, const Row &out,
                                         const Mask &failed) {
-  auto row = mapping.create(out);
-  using T = NumberOf<decltype(row)>;
-  each_entry(row,
-             [&](auto i, auto j) { row.set(i, j, select(failed, T(not_a_number<T>), values[j])); });
-  mapping.store(row, out);
+  const auto fill = [&](auto &row) {
+    using T = NumberOf<std::remove_reference_t<decltype(row)>>;
+    each_entry(
+        row, [&](auto i, auto j) { row.set(i, j, select(failed, T(not_a_number<T>), values[j])); });
+  };
+  if constexpr (ShortOfMemory<Mapping>) {
+    auto row = mapping.create_row(out);
+    fill(row);
+  } else {
+    auto row = mapping.create(out);
+    fill(row);
+    mapping.store(row, out);
+  }
 }
 
 /// The return value: the given status if the matrix failed, and otherwise the given one.

@@ -10,14 +10,9 @@
 #include <batched_linalg/kernels/outcome.hpp>
 #include <batched_linalg/kernels/reduction.hpp>
 #include <batched_linalg/kernels/rotation.hpp>
+#include <batched_linalg/kernels/shift.hpp>
 
 namespace batched_linalg::detail {
-
-/// The factor that takes a matrix of this norm to where the iteration has most room.
-template <class T>
-BATCHED_LINALG_INLINE T iteration_unit(const T &norm) {
-  return normalizer(norm) * T(0x1p12F);
-}
 
 /// Moves x away from zero, so that its square is normal. At the iteration's scale, even the larger
 /// step is far below a rounding error.
@@ -28,7 +23,8 @@ BATCHED_LINALG_INLINE T nonzero(const T &x) {
                       x);
 }
 
-/// Calls f(k, e[k - 1], d[k], split) for k = 1 .. end, with a negligible e as zero.
+/// Calls f(k, e[k - 1], d[k], split) for k = 1 .. end. On a CPU, where subnormal numbers are slow,
+/// a negligible e becomes zero.
 template <Distributed A, class Values, class T>
 BATCHED_LINALG_INLINE void each_link(const A &a, Band<Values> &band, int end, const T &negligible,
                                      const auto &f) {
@@ -36,39 +32,8 @@ BATCHED_LINALG_INLINE void each_link(const A &a, Band<Values> &band, int end, co
       1, end + 1, [&](int k) { return Band<T>{band.d[k], band.e[k - 1]}; },
       [&](int k, const Band<T> &link) {
         auto small = abs(link.e) <= negligible;
-        f(k, select(small, T(0), link.e), link.d, in_packs(small));
+        f(k, on_device ? link.e : select(small, T(0), link.e), link.d, in_packs(small));
       });
-}
-
-/// The last 2 × 2 block of a band whose off-diagonal entry is not negligible.
-template <class T>
-struct Corner {
-  T upper = 0, off = 1, lower = 0;
-  MaskOf<T> found = false;
-  int end = 0;  ///< The index of lower; in a pack, the largest.
-};
-
-template <Distributed A, class Values, class T>
-BATCHED_LINALG_INLINE Corner<T> find_corner(const A &a, Band<Values> &band, int end,
-                                            const T &negligible) {
-  Corner<T> corner;
-  a.each_down_while(end, [&](int k) {
-    auto take = !corner.found && abs(band.e[k - 1]) > negligible;
-    if (corner.end == 0 && any_lane(take)) corner.end = k;
-    corner.upper = select(take, band.d[k - 1], corner.upper);
-    corner.off = select(take, band.e[k - 1], corner.off);
-    corner.lower = select(take, band.d[k], corner.lower);
-    corner.found = corner.found || take;
-    return any_lane(!corner.found);
-  });
-  return corner;
-}
-
-/// Wilkinson's shift: the eigenvalue of [upper off; off lower] that is nearer to lower.
-template <class T>
-BATCHED_LINALG_INLINE T wilkinson_shift(const T &upper, const T &off, const T &lower) {
-  T delta = T(0.5) * (upper - lower), off2 = off * off + smallest_normal<T>;
-  return lower - off2 / (delta + copysign(positive_sqrt(delta * delta + off2), delta));
 }
 
 /// One QR step on a tridiagonal matrix. The shift is subtracted from each entry as it is reached,
@@ -78,16 +43,18 @@ BATCHED_LINALG_INLINE void tridiagonal_sweep(const A &a, Band<Values> &band,
                                              const Corner<T> &corner, const T &negligible,
                                              const auto &keep) {
   auto &d = band.d, &e = band.e;
-  T shift = wilkinson_shift(corner.upper, corner.off, corner.lower);
+  T shift = choose_shift<false>(a, band, corner);
   T pivot = d[0] - shift, gamma = pivot, c = 1, s = 0;
   MaskOf<T> split_above = true;
   const auto last_of_block = [&](int k) { return select(split_above, d[k], gamma + shift); };
   each_link(a, band, corner.end, negligible,
             [&](int k, const T &off, const T &next, const auto &split) {
-              auto rotation = make_givens(nonzero(pivot), off, split);
+              T f = nonzero(pivot), shifted = next - shift;
+              auto rotation = make_givens(f, off, split);
               keep(k - 1, rotation);
               if (k > 1) e[k - 2] = s * select(split, pivot, rotation.r);
-              pivot = rotation.c * (next - shift) - rotation.s * (c * off);
+              // Dividing last keeps the rest of this off the path from one root to the next.
+              pivot = select(split, shifted, (f * shifted - off * (c * off)) * rotation.inverse_r);
               c = rotation.c, s = rotation.s;
               T next_gamma = c * pivot;
               d[k - 1] = select(split, last_of_block(k - 1), gamma + (next - next_gamma));
@@ -105,20 +72,19 @@ template <Distributed A, class Values, class T>
 BATCHED_LINALG_INLINE void bidiagonal_sweep(const A &a, Band<Values> &band, const Corner<T> &corner,
                                             const T &negligible, const auto &keep) {
   auto &d = band.d, &e = band.e;
-  T shift = wilkinson_shift(square(corner.upper) + square(corner.off), corner.off * corner.lower,
-                            square(corner.lower));
+  T shift = choose_shift<true>(a, band, corner);
   // A zero on the diagonal stops the chase, so each sweep leaves a value far below rounding level.
   T least = negligible * T(1.0 / 1024), above = 0, diagonal = d[0], c = 1, s = 0;
   each_link(a, band, corner.end, negligible,
             [&](int k, const T &link, const T &next, const auto &split) {
               T bulge = s * link, off = c * link;
               auto restart = abs(above) + abs(bulge) <= negligible;
-              T f = nonzero<true>(select(restart, diagonal * diagonal - shift, above));
+              T f = select(restart, nonzero<true>(diagonal * diagonal - shift), above);
               T g = select(restart, diagonal * off, bulge);
               // The left rotation depends only on the direction of (f, g), so the two roots
               // overlap.
               auto right = make_givens(f, g, split);
-              auto left = make_givens(nonzero(f * diagonal + g * off), g * next, split);
+              auto left = make_givens(nonzero(g * off + f * diagonal), g * next, split);
               keep(k - 1, left, right);
               if (k > 1) e[k - 2] = select(restart, T(0), select(split, above, right.r));
               d[k - 1] = select(split, diagonal, left.r * right.inverse_r + least);
@@ -140,13 +106,15 @@ template <Distributed A, class Values, class T>
 BATCHED_LINALG_INLINE CountOf<T> iterate(const A &a, Band<Values> &band, int count,
                                          const T &negligible, const auto &sweep,
                                          const auto &apply) {
-  constexpr int most_sweeps_per_value = 30;
+  constexpr int most_sweeps_per_value = 30, refined_sweeps_per_value = 3;
   CountOf<T> sweeps = 0;
   int end = count - 1;
-  for (int left = most_sweeps_per_value * count;; --left) {
+  for (int done = 0;; ++done) {
     auto corner = find_corner(a, band, end, negligible);
     end = corner.end;
-    if (left == 0 || !a.anywhere(corner.found)) {
+    // Only Wilkinson's own shift is sure to converge.
+    corner.refine = done < refined_sweeps_per_value * count;
+    if (done == most_sweeps_per_value * count || !a.anywhere(corner.found)) {
       return status_if<T>(corner.found, status::not_converged, sweeps);
     }
     sweeps += select(corner.found, CountOf<T>(1), CountOf<T>(0));

@@ -46,7 +46,8 @@ BATCHED_LINALG_INLINE auto clear_row(A &a, int i, int j, auto &v) {
   if (j + 1 >= a.cols()) return a.shared(i, j);
   const auto tail = [&](int column) { return a.shared(i, column); };
   T tail_norm2 = 0;
-  a.each_loaded(j + 1, a.cols(), tail, [&](int /*column*/, const T &x) { tail_norm2 += x * x; });
+  a.each_loaded(j + 1, a.padded_cols(), tail,
+                [&](int /*column*/, const T &x) { tail_norm2 += x * x; });
   auto h = reflector_of(Head<T>{tail(j)}, tail_norm2);
   v.if_given([&](auto &q) { keep_reflector(h, tail, q, j); });
   reflect_rows(h, tail, a, i + 1, j);

@@ -62,12 +62,12 @@ BATCHED_LINALG_INLINE void reflect_rows(const H &h, const auto &tail, A &a, int 
   a.each_row_group(first, [&](auto rows) {
     auto w = tail(k + 1) * a.get(rows, k + 1);
     a.each_loaded(
-        k + 2, a.cols(), [&](int j) { return tail(j) * a.get(rows, j); },
+        k + 2, a.padded_cols(), [&](int j) { return tail(j) * a.get(rows, j); },
         [&](int /*j*/, const auto &x) { w = w + x; });
     w = scale * (w + h.v.head * a.get(rows, k));
     a.put(rows, k, a.get(rows, k) + h.v.head * w);
     a.each_loaded(
-        k + 1, a.cols(), [&](int j) { return a.get(rows, j) + tail(j) * w; },
+        k + 1, a.padded_cols(), [&](int j) { return a.get(rows, j) + tail(j) * w; },
         [&](int j, const auto &x) { a.put(rows, j, x); });
   });
 }
@@ -146,6 +146,19 @@ BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count, int first = 0) {
     reflect_columns(h, q, k + 1);
     q.sync();
   });
+}
+
+/// Sets q to the Q of a whose R has no negative diagonal entry. q may be a itself.
+template <class Mapping, Distributed A, Distributed Q>
+BATCHED_LINALG_INLINE void orthonormalize(Mapping &mapping, A &a, Q &q) {
+  using T = NumberOf<A>;
+  auto taus = triangularize_keeping_taus(mapping, a);
+  auto signs = mapping.per_column(a);
+  a.each_column(0, [&](auto j) { signs.set(j, select(a.diagonal(j) < T(0), T(-1), T(1))); });
+  copy_reflectors(a, taus, q);
+  multiply_reflectors(q, reflector_count(a));
+  q.each_column(0, a.cols(), [&](auto j) { multiply_column(q, j, signs[j]); });
+  q.sync();
 }
 
 /// Sets the entries below the diagonal to zero.

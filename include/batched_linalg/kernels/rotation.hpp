@@ -23,7 +23,7 @@ struct Givens {
 /// The rotation that clears g, or exactly the identity if it is skipped. f² + g² must be normal.
 template <class T>
 BATCHED_LINALG_INLINE Givens<T> make_givens(const T &f, const T &g, const MaskOf<T> &skip) {
-  T norm2 = f * f + g * g, inverse = inverse_sqrt(norm2);
+  T norm2 = g * g + f * f, inverse = inverse_sqrt(norm2);
   return {select(skip, T(1), f * inverse), select(skip, T(0), g * inverse), norm2 * inverse,
           inverse};
 }
@@ -44,44 +44,56 @@ BATCHED_LINALG_INLINE JacobiRotation<T> make_jacobi(T delta, T gamma) {
   return {c2 * secant, s, s * secant};
 }
 
-/// a_p ← c a_p − s a_q and a_q ← s a_p + c a_q, in the given rows.
+/// a_p ← c a_p − s a_q and a_q ← s a_p + c a_q.
 template <Distributed A, class T>
-BATCHED_LINALG_INLINE void rotate_pair(A &a, auto rows, int p, int q, const T &c, const T &s) {
-  auto x = a.get(rows, p), y = a.get(rows, q);
-  a.put(rows, p, c * x - s * y);
-  a.put(rows, q, s * x + c * y);
+BATCHED_LINALG_INLINE void rotate_pair(A &a, int p, int q, const T &c, const T &s) {
+  a.each_row_group(0, [&](auto rows) {
+    auto x = a.get(rows, p), y = a.get(rows, q);
+    a.put(rows, p, c * x - s * y);
+    a.put(rows, q, s * x + c * y);
+  });
 }
 
-/// The rotations of a sweep, of which the kth acts on columns k and k + 1.
+template <class Q>
+concept InThreadRegisters = Q::in_thread_registers;
+
+/// The rotations of a sweep, of which the kth acts on columns k and k + 1 of q. They wait here so
+/// that each row is read and written once, unless q is in registers.
 template <class Values>
 struct RotationLog {
   Values c, s;
 
-  template <class T>
-  BATCHED_LINALG_INLINE void keep(int k, const Givens<T> &rotation) {
-    c[k] = rotation.c;
-    s[k] = rotation.s;
+  template <class T, Distributed Q>
+  BATCHED_LINALG_INLINE void keep(int k, const Givens<T> &rotation, Q &q) {
+    if constexpr (InThreadRegisters<Q>) {
+      rotate_pair(q, k, k + 1, rotation.c, -rotation.s);
+    } else {
+      c[k] = rotation.c;
+      s[k] = rotation.s;
+    }
+  }
+
+  BATCHED_LINALG_INLINE static void replay(int /*count*/, InThreadRegisters auto & /*q*/) {}
+
+  template <Distributed Q>
+    requires(!InThreadRegisters<Q>)
+  BATCHED_LINALG_INLINE void replay(int count, Q &q) {
+    q.each_row_group(0, [&](auto rows) {
+      auto x = q.get(rows, 0);
+      struct Step {
+        decltype(x) y;
+        NumberOf<Q> c, s;
+      };
+      q.each_loaded(
+          1, count + 1, [&](int k) { return Step{q.get(rows, k), c[k - 1], s[k - 1]}; },
+          [&](int k, const Step &step) {
+            q.put(rows, k - 1, step.c * x + step.s * step.y);
+            x = step.c * step.y - step.s * x;
+          });
+      q.with_index(count, [&](int k) { q.put(rows, k, x); });
+    });
   }
 };
-
-/// Applies the first count rotations in turn. Each row is read and written once.
-template <Distributed Q, class Values>
-BATCHED_LINALG_INLINE void replay(RotationLog<Values> &log, int count, Q &q) {
-  q.each_row_group(0, [&](auto rows) {
-    auto x = q.get(rows, 0);
-    struct Step {
-      decltype(x) y;
-      NumberOf<Q> c, s;
-    };
-    q.each_loaded(
-        1, count + 1, [&](int k) { return Step{q.get(rows, k), log.c[k - 1], log.s[k - 1]}; },
-        [&](int k, const Step &step) {
-          q.put(rows, k - 1, step.c * x + step.s * step.y);
-          x = step.c * step.y - step.s * x;
-        });
-    q.with_index(count, [&](int k) { q.put(rows, k, x); });
-  });
-}
 
 }  // namespace detail
 }  // namespace batched_linalg

@@ -21,7 +21,7 @@ BATCHED_LINALG_INLINE void flip_columns(Q &q, int count, const auto &sign_of) {
 }
 
 /// Copies orthonormal columns from a to u. If they are incomplete, because the last are zero or u
-/// has more, the Q of a stands in: it has the same leading columns, but for their signs.
+/// has more, the Q of a stands in, which has the same leading columns.
 template <class Mapping, Distributed A, Distributed U>
 BATCHED_LINALG_INLINE void complete_basis(Mapping &mapping, A &a, bool incomplete, U &u) {
   if (!incomplete) {
@@ -30,10 +30,7 @@ BATCHED_LINALG_INLINE void complete_basis(Mapping &mapping, A &a, bool incomplet
     });
   }
   a.sync();
-  auto taus = triangularize_keeping_taus(mapping, a);
-  copy_reflectors(a, taus, u);
-  multiply_reflectors(u, reflector_count(a));
-  flip_columns(u, a.cols(), [&](int k) { return a.shared(k, k); });
+  orthonormalize(mapping, a, u);
 }
 
 /// Selection sort, which moves the fewest vectors. Place k was exchanged with place order[k].
