@@ -21,8 +21,8 @@ struct JacobiEVDRoutine : RoutineBase<JacobiEVDRoutine> {
   }
 
   template <class Mapping, class MatrixA, class MatrixQ, class Eigs>
-  BATCHED_LINALG_INLINE static int run(Mapping &mapping, const MatrixA &A, const MatrixQ &Q,
-                                       const Eigs &eigs) {
+  BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixA &A, const MatrixQ &Q,
+                                        const Eigs &eigs) {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
     const int n = a.cols();

@@ -24,8 +24,8 @@ struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine<MayBeWide>> {
   }
 
   template <class Mapping, class MatrixA, class MatrixU, class MatrixV, class Sings>
-  BATCHED_LINALG_INLINE static int run(Mapping &mapping, const MatrixA &A, const MatrixU &U,
-                                       const MatrixV &V, const Sings &sings) {
+  BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixA &A, const MatrixU &U,
+                                        const MatrixV &V, const Sings &sings) {
     constexpr bool static_shape = MatrixA::static_rows >= 0 && MatrixA::static_cols >= 0;
     if constexpr (static_shape && MatrixA::static_rows < MatrixA::static_cols) {
       return run_tall(mapping, A.transposed(), V, U, sings);
@@ -39,8 +39,8 @@ struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine<MayBeWide>> {
 
  private:
   template <class Mapping, class MatrixA, class MatrixU, class MatrixV, class Sings>
-  BATCHED_LINALG_INLINE static int run_tall(Mapping &mapping, const MatrixA &A, const MatrixU &U,
-                                            const MatrixV &V, const Sings &sings) {
+  BATCHED_LINALG_INLINE static auto run_tall(Mapping &mapping, const MatrixA &A, const MatrixU &U,
+                                             const MatrixV &V, const Sings &sings) {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
     using Values = decltype(mapping.per_column(a));
@@ -54,13 +54,15 @@ struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine<MayBeWide>> {
     auto v = create_identity(mapping, V);
     auto result = orthogonalize_columns(a, v, log, noise);
 
-    bool deficient = false;
+    MaskOf<T> deficient = false;
     a.each_column(0, [&](auto j) {
-      const T norm2 = squared_column_norm(a, j);
-      const bool present = norm2 > noise;
-      deficient = deficient || (j.active && !present);
-      norms.set(j, present ? positive_sqrt(norm2) : T(0));
-      multiply_column(a, j, present ? inverse_sqrt(norm2) : T(0));
+      T norm2 = squared_column_norm(a, j), bounded = max(norm2, noise);
+      auto present = norm2 > noise;
+      deficient = deficient || (!present && j.active);
+      norms.set(j, select(present, positive_sqrt(bounded), T(0)));
+      T factor = select(present, inverse_sqrt(bounded), T(0));
+      // Adding 0 clears the sign of a zero, which a reflector would take up.
+      a.each_row(j, [&](auto i) { a.set(i, j, a(i, j) * factor + T(0)); });
     });
     deficient = a.any(deficient);
     result = store_spectrum<true>(mapping, a, norms, order, scaling, unit, result, sings);
@@ -71,7 +73,7 @@ struct JacobiSVDRoutine : RoutineBase<JacobiSVDRoutine<MayBeWide>> {
       sort_columns(a, a.cols(), order);
       auto u = mapping.create(U);
       complete_basis(mapping, a, deficient || U.cols > A.cols, u);
-      store_vectors(mapping, u, U, result < 0);
+      store_vectors(mapping, u, U, result < CountOf<T>(0));
     }
     return result;
   }
@@ -101,7 +103,7 @@ struct RotateColumnsRoutine : RoutineBase<RotateColumnsRoutine> {
     const Gram<T> g = gram(a, everyone, p, q, normalizer(size));
     if (g.gamma == 0) return rotation_t<T>{1, 0};
     const T delta = (g.beta - g.alpha) / 2, unit = normalizer(abs(delta) + abs(g.gamma));
-    const auto rotation = make_jacobi(delta * unit, g.gamma * unit);
+    const auto rotation = make_jacobi(delta * unit, g.gamma * unit, false);
     a.sync();
     rotate_pair(a, p, q, rotation.c, rotation.s);
     return rotation_t<T>{rotation.c, rotation.s};

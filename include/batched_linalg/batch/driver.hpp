@@ -4,6 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/batch/job.hpp>
 #include <batched_linalg/batch/packs.hpp>
+#include <batched_linalg/batch/square_packs.hpp>
 #include <batched_linalg/batch/teams.hpp>
 #include <batched_linalg/batch/tiles.hpp>
 #include <batched_linalg/batch/warps.hpp>
@@ -93,13 +94,16 @@ class BatchCall {
     if (count_ > 0) dispatch(job);
   }
 
-  // These two launch only on a GPU, and only if the matrices fit. They store to no input.
+  // These two launch only if the matrices fit. They work on copies of the inputs.
 
   template <Routine R>
   bool try_in_registers(const R &routine, const auto &status, const auto &...operands) const {
     if constexpr (on_gpu) {
       const auto job = make_job(routine, status, operands...);
       return count_ > 0 && try_tiles(label_, exec_, job, typename R::Tuning::Tilings{});
+    } else if constexpr (Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible) {
+      return try_square_packs<R::Tuning::square_pack_registers, R::Tuning::square_pack_size>(
+          label_, exec_, make_job(routine, status, operands...));
     } else {
       return false;
     }

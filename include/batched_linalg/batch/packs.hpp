@@ -88,7 +88,7 @@ struct ThreadShares {
   }
 };
 
-template <class Job, int Registers>
+template <class Job, int Registers, class Mapping = PackMapping<typename Job::Scalar, Registers>>
 struct PackKernel {
   using T = typename Job::Scalar;
   using P = Pack<T, Registers>;
@@ -97,7 +97,7 @@ struct PackKernel {
   BATCHED_LINALG_FLAT_OUT_OF_LINE void operator()(std::int64_t chunk, P *buffer) const {
     const std::int64_t first = chunk * P::width;
     const int matrices = static_cast<int>(min<std::int64_t>(P::width, job.count - first));
-    PackMapping<T, Registers> mapping(buffer, matrices);
+    Mapping mapping(buffer, matrices);
     T results[P::width];
     job.run(mapping, first).store(results);
     if (job.status.data == nullptr) return;

@@ -72,8 +72,8 @@ void launch_svd(const Call &call, const auto &status, const BatchOperand<T> &a,
   if constexpr (!Vectors) {
     call.launch_checked(SingularValuesRoutine{}, status, a, sings);
   } else {
+    if (call.try_in_registers(JacobiSVDRoutine<false>{}, status, a, u, v, sings)) return;
     if constexpr (Call::on_gpu) {
-      if (call.try_in_registers(JacobiSVDRoutine<false>{}, status, a, u, v, sings)) return;
       // On-chip memory limits how many matrices iterate at once, so V is left out of that.
       const bool split =
           u.given && v.given && a.cols >= tuning::split_svd_columns && a.rows <= 2 * a.cols;

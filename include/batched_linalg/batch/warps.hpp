@@ -87,9 +87,15 @@ class WarpMapping {
     warp_barrier();
     for (int j = rank; j < far.cols && (Load || matrix < present_); j += lanes) {
       if constexpr (Load) {
-        pipelined<8>(
-            0, far.rows, 1, [&](int i) { return far.at(i, j); },
-            [&](int i, T x) { near(i, j) = x; });
+        constexpr int in_flight = 16;
+        for (int first = 0; first < far.rows; first += in_flight) {
+          T loaded[in_flight];
+          const int left = far.rows - first;
+          unrolled<in_flight>([&](int i) { loaded[i] = i < left ? far.at(first + i, j) : T(0); });
+          unrolled<in_flight>([&](int i) {
+            if (i < left) near(first + i, j) = loaded[i];
+          });
+        }
       } else {
         pipelined<4>(
             0, far.rows, 1, [&](int i) { return near(i, j); },

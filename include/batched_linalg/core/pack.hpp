@@ -46,10 +46,11 @@ struct PackMask {
     Register merged = x.at[0];
     BATCHED_LINALG_UNROLL
     for (int r = 1; r < Registers; ++r) merged = merged || x.at[r];
-    bool found = false;
+    // Compilers see through this form to the one instruction that tests all lanes.
+    unsigned found = 0;
     BATCHED_LINALG_UNROLL
-    for (int lane = 0; lane < register_width; ++lane) found |= merged[lane];
-    return found;
+    for (int lane = 0; lane < register_width; ++lane) found |= merged[lane] ? 1U << lane : 0;
+    return found != 0;
   }
 };
 
@@ -153,7 +154,6 @@ struct Pack {
   friend BATCHED_LINALG_INLINE Pack normalizer(Arg size) {
     T lanes[width];
     size.store(lanes);
-    BATCHED_LINALG_NO_UNROLL
     for (T &lane : lanes) lane = normalizer(lane);
     return load(lanes);
   }

@@ -139,9 +139,10 @@ BATCHED_LINALG_INLINE T normalizer(T size) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
   constexpr int shift = std::numeric_limits<T>::digits - 1;
   constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
-  const int exponent = static_cast<int>(Kokkos::bit_cast<Bits>(abs(size)) >> shift);
-  const int inverse = 2 * bias - min<int>(max<int>(exponent, 1), 2 * bias - 1);
-  return Kokkos::bit_cast<T>(static_cast<Bits>(inverse) << shift);
+  constexpr T least = smallest_normal<T>, most = 1 / least;
+  // Written so that NaN counts as large.
+  const T above = size < least ? least : size, inside = above < most ? above : most;
+  return Kokkos::bit_cast<T>((Bits{2 * bias} - (Kokkos::bit_cast<Bits>(inside) >> shift)) << shift);
 }
 
 }  // namespace batched_linalg::detail

@@ -172,12 +172,15 @@ class InRegisters {
     return {{k, column_lane(lane_) == (k & (L - 1))}, block_of(k) / L};
   }
 
-  BATCHED_LINALG_INLINE bool any(bool condition) const {
-    if constexpr (lanes == 1) return condition;
-    return (vote(condition) & lane_mask(lane_ & (warp_size - lanes), lanes)) != 0;
+  BATCHED_LINALG_INLINE MaskOf<T> any(const MaskOf<T> &condition) const {
+    if constexpr (lanes == 1) {
+      return condition;
+    } else {
+      return (vote(condition) & lane_mask(lane_ & (warp_size - lanes), lanes)) != 0;
+    }
   }
-  BATCHED_LINALG_INLINE bool anywhere(bool condition) const {
-    return lanes == 1 ? condition : vote(condition) != 0;
+  BATCHED_LINALG_INLINE bool anywhere(const MaskOf<T> &condition) const {
+    return lanes == 1 ? any_lane(condition) : vote(any_lane(condition)) != 0;
   }
   BATCHED_LINALG_INLINE static void sync() {}
 
@@ -284,8 +287,9 @@ class InOwnRegisters : public InRegisters<T, 1, 1, R, C> {
   BATCHED_LINALG_INLINE static void with_index(int index, const auto &f) {
     each_between(index, index + 1, f);
   }
-  BATCHED_LINALG_INLINE static void each_match(int first, int last, int index, const auto &f) {
-    each_between(first, last, [&](int k) { f(k, k == index); });
+  BATCHED_LINALG_INLINE static void each_match(int first, int last, const CountOf<T> &index,
+                                               const auto &f) {
+    each_between(first, last, [&](int k) { f(k, index == CountOf<T>(k)); });
   }
 
  private:

@@ -86,8 +86,10 @@ struct SVD : QRIteration {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 1, 6, 6, 4}>;
 };
 
-/// On a GPU, a batch SVD or EVD with vectors takes Jacobi rotations if this tiling holds it.
+/// A batch SVD with vectors, or EVD, takes Jacobi rotations if it has this size on a CPU, or if
+/// this tiling holds it on a GPU.
 struct Jacobi : Default {
+  static constexpr int square_pack_size = 3, square_pack_registers = 2;
   using Tilings = TilingList<Tiling{1, 1, 3, 3, 5}>;
 };
 

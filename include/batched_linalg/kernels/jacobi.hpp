@@ -10,14 +10,16 @@ namespace batched_linalg::detail {
 /// Calls sweep(), which tells whether it rotated, until it does not. Returns the number of sweeps,
 /// or status::not_converged.
 template <Distributed A>
-BATCHED_LINALG_INLINE int sweep_to_convergence(const A &a, const auto &sweep) {
+BATCHED_LINALG_INLINE auto sweep_to_convergence(const A &a, const auto &sweep) {
+  using T = NumberOf<A>;
+  CountOf<T> sweeps = 1;
   // About ten are usual. Rows of very different sizes need more as the matrix grows.
-  const int most_sweeps = 40 + 2 * a.cols();
-  BATCHED_LINALG_NO_UNROLL
-  for (int sweeps = 1; sweeps <= most_sweeps; ++sweeps) {
-    if (!a.any(sweep())) return sweeps;
+  for (int left = 40 + 2 * a.cols();; --left) {
+    MaskOf<T> rotated = a.any(sweep());
+    if (left == 0 || !any_lane(rotated))
+      return status_if<T>(rotated, status::not_converged, sweeps);
+    sweeps += select(rotated, CountOf<T>(1), CountOf<T>(0));
   }
-  return status::not_converged;
 }
 
 /// The largest norm at which the fourth powers in a one-sided rotation do not overflow.
@@ -25,22 +27,22 @@ template <class T>
 inline constexpr ScalarOf<T> jacobi_norm = by_precision<T>(0x1p30F, 0x1p250);
 
 /// The Gram matrix [alpha gamma; gamma beta] of two columns.
-template <Real T>
+template <class T>
 struct Gram {
   T alpha, beta, gamma;
 
-  /// Scaled up as far as its square allows.
-  BATCHED_LINALG_INLINE Gram enlarged() const {
-    constexpr T largest = jacobi_norm<T> * jacobi_norm<T>;
-    const T factor = min(normalizer(max(alpha, beta)), largest) * largest;
-    return {alpha * factor, beta * factor, gamma * factor};
+  /// Where asked, scales it up as far as its square allows.
+  BATCHED_LINALG_INLINE void enlarge(const MaskOf<T> &asked) {
+    T largest = jacobi_norm<T> * jacobi_norm<T>;
+    T factor = select(asked, min(normalizer(max(alpha, beta)), largest) * largest, T(1));
+    alpha = alpha * factor, beta = beta * factor, gamma = gamma * factor;
   }
 };
 
 /// The owners of column j sum over columns p and q, each multiplied by the factor.
 template <Distributed A>
 BATCHED_LINALG_INLINE Gram<NumberOf<A>> gram(const A &a, auto j, int p, int q,
-                                             NumberOf<A> factor = 1) {
+                                             ScalarOf<NumberOf<A>> factor = 1) {
   const auto dot = [&](int x, int y) {
     return a.sum(
         j, [&](auto i) { return (a(i, a.column(x)) * factor) * (a(i, a.column(y)) * factor); });
@@ -74,7 +76,7 @@ BATCHED_LINALG_INLINE auto squared_noise(const A &a, Values &work) {
     T least = T(jacobi_norm<T>);
     a.each_row_index([&](int i) {
       T size = abs(a.shared(i, j.index));
-      if (size > 0 && size < least) least = size;
+      least = min(least, select(size > T(0), size, least));
     });
     work.set(j, least);
   });
@@ -86,34 +88,36 @@ BATCHED_LINALG_INLINE auto squared_noise(const A &a, Values &work) {
 
 /// Rotates pairs of columns of a, and of v with them, until all are orthogonal. A column whose
 /// squared norm is at most noise counts as zero.
-template <Distributed A, class Values, Real T>
-BATCHED_LINALG_INLINE int orthogonalize_columns(A &a, auto &v, RotationLog<Values> &log, T noise) {
-  const RoundRobin schedule{a.padded_cols()};
-  const T tolerance = epsilon<T> * epsilon<T> * static_cast<T>(a.rows() + 3);
+template <Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE auto orthogonalize_columns(A &a, auto &v, RotationLog<Values> &log,
+                                                 const T &noise) {
+  // Made anew at each use, so that the compiler sees its constants.
+  const auto schedule = [&] { return RoundRobin{a.padded_cols()}; };
+  T tolerance = T(epsilon<T> * epsilon<T>) * T(a.rows() + 3);
   return sweep_to_convergence(a, [&] {
-    bool rotated = false;
-    a.each_between(0, schedule.rounds(), [&](int round) {
+    MaskOf<T> rotated = false;
+    a.each_between(0, schedule().rounds(), [&](int round) {
       // The owners of column k serve pair k.
-      a.each_column(0, schedule.pairs(), [&](auto k) {
-        const auto [p, q] = schedule.pair(round, k.index);
+      a.each_column(0, schedule().pairs(), [&](auto k) {
+        auto [p, q] = schedule().pair(round, k.index);
         Gram<T> g = gram(a, k, p, q);
+        auto present = min(g.alpha, g.beta) > noise && k.active,
+             tiny = present && g.alpha * g.beta < T(1);
+        if (any_lane(tiny)) [[unlikely]]
+          g.enlarge(tiny);
+        auto oblique = present && square(g.gamma) > tolerance * (g.alpha * g.beta);
         JacobiRotation<T> rotation{1, 0, 0};
-        if (k.active && g.alpha > noise && g.beta > noise) {
-          if (g.alpha * g.beta < 1) [[unlikely]]
-            g = g.enlarged();
-          if (square(g.gamma) > tolerance * (g.alpha * g.beta)) {
-            rotation = make_jacobi((g.beta - g.alpha) / 2, g.gamma);
-            rotated = true;
-          }
-        }
+        if (any_lane(oblique))
+          rotation = make_jacobi(T(0.5) * (g.beta - g.alpha), g.gamma, in_packs(!oblique));
         log.c.set(k, rotation.c);
         log.s.set(k, rotation.s);
+        rotated = rotated || oblique;
       });
       a.sync();
-      a.each_between(0, schedule.pairs(), [&](int k) {
-        const auto pair = schedule.pair(round, k);
-        const T c = log.c[k], s = log.s[k];
-        if (s == 0) return;
+      a.each_between(0, schedule().pairs(), [&](int k) {
+        auto pair = schedule().pair(round, k);
+        T c = log.c[k], s = log.s[k];
+        if (!any_lane(abs(s) > T(0))) return;
         rotate_pair(a, pair.first, pair.second, c, s);
         v.if_given([&](auto &q) { rotate_pair(q, pair.first, pair.second, c, s); });
       });
@@ -125,31 +129,32 @@ BATCHED_LINALG_INLINE int orthogonalize_columns(A &a, auto &v, RotationLog<Value
 
 /// Cyclic Jacobi on the lower triangle of a, until no entry off the diagonal has a square above
 /// noise. The columns of q rotate with it.
-template <Distributed A, Real T>
-BATCHED_LINALG_INLINE int diagonalize_by_rotations(A &a, auto &vectors, T noise) {
+template <Distributed A, class T>
+BATCHED_LINALG_INLINE auto diagonalize_by_rotations(A &a, auto &vectors, const T &noise) {
   const int n = a.cols();
   const auto annihilate = [&](int p, int q) {
-    const T gamma = a.shared(q, p), alpha = a.shared(p, p), beta = a.shared(q, q);
-    if (square(gamma) <= noise) return false;
-    const auto r = make_jacobi((beta - alpha) / 2, gamma);
+    T gamma = a.shared(q, p), alpha = a.shared(p, p), beta = a.shared(q, q);
+    MaskOf<T> wanted = square(gamma) > noise;
+    if (!any_lane(wanted)) return wanted;
+    auto r = make_jacobi(T(0.5) * (beta - alpha), gamma, in_packs(!wanted));
     a.sync();
     a.spread(0, n, [&](int i) {
       if (i == p) {
-        a.write(p, p, alpha - r.t * gamma);
-        a.write(q, q, beta + r.t * gamma);
-        a.write(q, p, T(0));
+        a.write(p, p, alpha - r.change);
+        a.write(q, q, beta + r.change);
+        a.write(q, p, select(wanted, T(0), gamma));
       } else if (i != q) {
-        const T x = a.shared(max(i, p), min(i, p)), y = a.shared(max(i, q), min(i, q));
+        T x = a.shared(max(i, p), min(i, p)), y = a.shared(max(i, q), min(i, q));
         a.write(max(i, p), min(i, p), r.c * x - r.s * y);
         a.write(max(i, q), min(i, q), r.s * x + r.c * y);
       }
     });
     vectors.if_given([&](auto &v) { rotate_pair(v, p, q, r.c, r.s); });
     a.sync();
-    return true;
+    return wanted;
   };
   return sweep_to_convergence(a, [&] {
-    bool rotated = false;
+    MaskOf<T> rotated = false;
     a.each_between(0, n - 1, [&](int p) {
       a.each_between(p + 1, n, [&](int q) { rotated = annihilate(p, q) || rotated; });
     });

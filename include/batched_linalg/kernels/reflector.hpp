@@ -60,9 +60,9 @@ template <class H, Distributed A>
 BATCHED_LINALG_INLINE void reflect_rows(const H &h, const auto &tail, A &a, int first, int k) {
   NumberOf<A> scale = h.scale();
   a.each_row_group(first, [&](auto rows) {
-    auto w = tail(k + 1) * a.get(rows, k + 1);
+    auto w = NumberOf<A>(0) * a.get(rows, k);
     a.each_loaded(
-        k + 2, a.padded_cols(), [&](int j) { return tail(j) * a.get(rows, j); },
+        k + 1, a.padded_cols(), [&](int j) { return tail(j) * a.get(rows, j); },
         [&](int /*j*/, const auto &x) { w = w + x; });
     w = scale * (w + h.v.head * a.get(rows, k));
     a.put(rows, k, a.get(rows, k) + h.v.head * w);

@@ -28,20 +28,23 @@ BATCHED_LINALG_INLINE Givens<T> make_givens(const T &f, const T &g, const MaskOf
           inverse};
 }
 
-/// A rotation by at most 45°, and its tangent.
+/// The rotation by at most 45° that makes [α γ; γ β] diagonal.
 template <class T>
 struct JacobiRotation {
-  T c, s, t;
+  T c, s;
+  T change;  ///< What β gains and α loses.
 };
 
-/// The rotation that makes [α γ; γ β] diagonal, from δ = (β − α) / 2 and γ. δ² + γ² must be
-/// normal. The half-angle formulas need no division.
-template <Real T>
-BATCHED_LINALG_INLINE JacobiRotation<T> make_jacobi(T delta, T gamma) {
-  const T half_inverse = inverse_sqrt(delta * delta + gamma * gamma) / 2;
-  const T c2 = T(0.5) + abs(delta) * half_inverse, secant = inverse_sqrt(c2);
-  const T s = (delta == 0 ? abs(gamma) : (delta < 0 ? -gamma : gamma)) * half_inverse * secant;
-  return {c2 * secant, s, s * secant};
+/// From δ = (β − α) / 2 and γ, or exactly the identity if skipped. δ² + γ² must be normal. The
+/// half-angle formula needs no division.
+template <class T>
+BATCHED_LINALG_INLINE JacobiRotation<T> make_jacobi(const T &delta, const T &gamma,
+                                                    const MaskOf<T> &skip) {
+  T gamma2 = gamma * gamma + smallest_normal<T>, radius = positive_sqrt(gamma2 + delta * delta);
+  T sum = abs(delta) + radius, inverse = inverse_sqrt(gamma2 + sum * sum);
+  T sign = select(select(delta == T(0), gamma, delta) < T(0), T(-1), T(1));
+  T s = select(skip, T(0), sign * gamma) * inverse;
+  return {select(skip, T(1), sum * inverse), s, (sign * radius * T(2)) * (s * s)};
 }
 
 /// a_p ← c a_p − s a_q and a_q ← s a_p + c a_q.

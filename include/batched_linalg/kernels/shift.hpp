@@ -106,7 +106,8 @@ BATCHED_LINALG_INLINE T choose_shift(const A &a, Band<Values> &band, const Corne
   constexpr auto close_shift = Bidiagonal ? close * iteration_norm : close;
   auto far = corner.index > CountOf<T>(1) && abs(corner.off) > T(close);
   BATCHED_LINALG_NO_UNROLL
-  for (int steps = corner.refine ? 2 : 0; steps > 0 && any_lane(far); --steps) {
+  for (int steps = corner.refine ? 2 : 0; steps > 0; --steps) {
+    if (!any_lane(far)) break;
     T step = select(in_packs(!far), T(0), halley_step<Bidiagonal>(a, band, corner, shift));
     shift = shift + step;
     far = abs(step) > T(close_shift);

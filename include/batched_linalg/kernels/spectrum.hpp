@@ -23,14 +23,20 @@ BATCHED_LINALG_INLINE void flip_columns(Q &q, int count, const auto &sign_of) {
 /// Copies orthonormal columns from a to u. If they are incomplete, because the last are zero or u
 /// has more, the Q of a stands in, which has the same leading columns.
 template <class Mapping, Distributed A, Distributed U>
-BATCHED_LINALG_INLINE void complete_basis(Mapping &mapping, A &a, bool incomplete, U &u) {
-  if (!incomplete) {
-    return u.each_row_group(0, [&](auto rows) {
-      a.each_between(0, a.cols(), [&](int k) { u.put(rows, k, a.get(rows, k)); });
+BATCHED_LINALG_INLINE void complete_basis(Mapping &mapping, A &a,
+                                          const MaskOf<NumberOf<A>> &incomplete, U &u) {
+  const auto copy = [&](const auto &from, const MaskOf<NumberOf<A>> &keep) {
+    u.each_row_group(0, [&](auto rows) {
+      a.each_between(0, a.cols(), [&](int k) {
+        u.put(rows, k, select(keep, u.get(rows, k), from.get(rows, k)));
+      });
     });
-  }
+  };
+  if (!any_lane(incomplete)) return copy(a, false);
   a.sync();
+  const A before = a;  // Packs take this path in registers, so for them it is a true copy.
   orthonormalize(mapping, a, u);
+  if constexpr (!Real<NumberOf<A>>) copy(before, incomplete);
 }
 
 /// Selection sort, which moves the fewest vectors. Place k was exchanged with place order[k].

@@ -1,0 +1,76 @@
+// A batch of tiny square matrices on a CPU: packs again, but with every loop unrolled.
+#pragma once
+
+#include <batched_linalg/batch/packs.hpp>
+#include <batched_linalg/execution/in_registers.hpp>
+
+namespace batched_linalg::detail {
+
+/// The mapping of packs whose operands are N × N, or a row of N.
+template <Real T, int Registers, int N>
+class SquarePackMapping {
+  using P = Pack<T, Registers>;
+  using Packed = InOwnRegisters<P, N, N>;
+
+ public:
+  BATCHED_LINALG_INLINE SquarePackMapping(P *buffer, int matrices)
+      : buffer_(buffer), matrices_(matrices) {}
+
+  BATCHED_LINALG_INLINE static Packed create(const Shape & /*m*/) { return {N, N, 0}; }
+
+  BATCHED_LINALG_INLINE Packed open(const BatchOperand<T> &m) const {
+    Packed a = create(m);
+    if (!try_transposing<Gather>(a, m)) {
+      interleave<Gather>(buffer_, N, m, matrices_);
+      each_entry(a, [&](auto i, auto j) { a.set(i, j, buffer_[j.index * N + i]); });
+    }
+    return a;
+  }
+
+  BATCHED_LINALG_INLINE void store(Packed &a, const BatchOperand<T> &m) const {
+    if (try_transposing<Scatter>(a, m)) return;
+    each_entry(a, [&](auto i, auto j) { buffer_[j.index * N + i] = a(i, j); });
+    interleave<Scatter>(buffer_, N, m, matrices_);
+  }
+
+  template <int Arrays = 1>
+  BATCHED_LINALG_INLINE static typename Packed::Values per_column(const Packed & /*a*/) {
+    return {};
+  }
+
+ private:
+  /// Dense row-major matrices move without the buffer. The last block overlaps the one before it.
+  template <class Direction>
+  BATCHED_LINALG_INLINE bool try_transposing(Packed &a, const BatchOperand<T> &m) const {
+    constexpr int width = P::register_width;
+    if constexpr (width <= N * N) {
+      if (matrices_ < P::width || m.rows < N || m.at.row_stride != N || m.at.col_stride != 1)
+        return false;
+      unrolled<(N * N + width - 1) / width>([&](int block) {
+        const int first = min(block * width, N * N - width);
+        P *x[width];
+        unrolled<width>([&](int k) { x[k] = &a.slots[(first + k) / N][(first + k) % N]; });
+        unrolled<Registers>([&](int r) {
+          Direction::square(x, r, m.at.data + first + r * width * m.batch_stride, m.batch_stride);
+        });
+      });
+    }
+    return width <= N * N;
+  }
+
+  P *buffer_;
+  int matrices_;
+};
+
+/// Launches if the matrices are N × N.
+template <int Registers, int N, class Exec, class Job>
+bool try_square_packs(const char *label, const Exec &exec, const Job &job) {
+  using T = typename Job::Scalar;
+  using P = Pack<T, Registers>;
+  using Kernel = PackKernel<Job, Registers, SquarePackMapping<T, Registers, N>>;
+  if (!job.operands[0].is(N, N) || 2 * job.count <= P::width) return false;
+  ThreadShares<P, Exec, Kernel>{{job}, divide_up(job.count, P::width), N * N}.launch(label, exec);
+  return true;
+}
+
+}  // namespace batched_linalg::detail
