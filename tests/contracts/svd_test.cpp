@@ -66,7 +66,8 @@ const Routine &each_svd() { return *GENERATE(&routines::square_svd, &routines::j
 TEST_CASE("An SVD meets the contract on the classic spectra", "[svd][faults]") {
   const Routine &routine = each_svd();
   const Precision precision = each_precision();
-  for (const Shape shape : {Shape{2, 2}, {3, 3}, {3, 2}, {4, 4}, {7, 5}, {11, 11}, {21, 21}}) {
+  for (const Shape shape :
+       {Shape{2, 2}, {3, 3}, {3, 2}, {4, 4}, {7, 5}, {8, 7}, {11, 11}, {21, 21}}) {
     const bool wide = shape.rows > shape.cols;
     check_classic_spectra(svd_contract("SVD", routine, Basis::thin, Basis::thin, wide), precision,
                           shape, false);
@@ -87,6 +88,14 @@ TEST_CASE("Each of U and V may be thin, full or skipped, with the same values", 
         }
       }
     }
+  }
+}
+
+TEST_CASE("Threads cooperate on an SVD whose V comes last on a GPU", "[svd][races]") {
+  const Precision precision = each_precision();
+  const Contract contract = svd_contract("SVD", routines::square_svd, Basis::thin, Basis::thin);
+  for (const Shape shape : {Shape{3, 3}, {8, 8}, {10, 9}}) {
+    check_every_way(contract, precision, pose_all(contract, easy_samples(shape, 3)));
   }
 }
 

@@ -43,6 +43,27 @@ TEMPLATE_TEST_CASE("A factorization's workspace is small and never shrinks", "[w
   }
 }
 
+TEMPLATE_TEST_CASE("An SVD's or EVD's workspace is linear and never shrinks", "[workspace]",
+                   batched_linalg::SquareSVD, batched_linalg::JacobiSVD,
+                   batched_linalg::SymmetricEVD, batched_linalg::JacobiEVD) {
+  using Scratch = Kokkos::DefaultExecutionSpace::scratch_memory_space;
+  STATIC_REQUIRE(TestType::Real_scratch_size(1000) <= 6000);
+  STATIC_REQUIRE(TestType::sizet_scratch_size(0) >= 1);
+  for (const int m : dimensions) {
+    for (const int n : dimensions) {
+      CAPTURE(m, n);
+      const std::size_t count = TestType::Real_scratch_size(m, n);
+      REQUIRE(count >= 1);
+      REQUIRE(count <= TestType::Real_scratch_size(m + 1, n));
+      REQUIRE(count <= TestType::Real_scratch_size(m, n + 1));
+      REQUIRE(
+          TestType::total_shmem_scratch_size(m, n) >=
+          Kokkos::View<double *, Scratch>::shmem_size(count) +
+              Kokkos::View<std::size_t *, Scratch>::shmem_size(TestType::sizet_scratch_size(n)));
+    }
+  }
+}
+
 TEMPLATE_TEST_CASE("A solver's workspace is linear and never shrinks", "[workspace]", QRSolve,
                    QRSolveRight) {
   STATIC_REQUIRE(TestType::Real_scratch_size(1000, 1000, 1000) <= 10 * 3000);

@@ -44,7 +44,9 @@ BATCHED_LINALG_INLINE JacobiRotation<T> make_jacobi(const T &delta, const T &gam
   T sum = abs(delta) + radius, inverse = inverse_sqrt(gamma2 + sum * sum);
   T sign = select(select(delta == T(0), gamma, delta) < T(0), T(-1), T(1));
   T s = select(skip, T(0), sign * gamma) * inverse;
-  return {select(skip, T(1), sum * inverse), s, (sign * radius * T(2)) * (s * s)};
+  // A tiny angle gets a cosine of exactly 1. Many of them would add up its rounding error.
+  auto tiny = skip || gamma2 < T(epsilon<T> / 2) * (sum * sum);
+  return {select(tiny, T(1), sum * inverse), s, (sign * radius * T(2)) * (s * s)};
 }
 
 /// a_p ← c a_p − s a_q and a_q ← s a_p + c a_q.
