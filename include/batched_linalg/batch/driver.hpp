@@ -110,6 +110,7 @@ class BatchCall {
             workspace_size(routine, operands...)};
   }
 
+ public:
   /// The label without the library's namespace.
   const char *name() const { return label_ + sizeof("batched_linalg::") - 1; }
 
@@ -131,6 +132,7 @@ class BatchCall {
     return {view.data(), static_cast<std::ptrdiff_t>(view.stride(0))};
   }
 
+ private:
   template <class Job>
   void dispatch(const Job &job) const {
     if constexpr (HasWarps<Exec>) {

@@ -6,6 +6,7 @@
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/execution/group.hpp>
 #include <batched_linalg/execution/index_loops.hpp>
+#include <cstddef>
 #include <type_traits>
 
 namespace batched_linalg::detail {
@@ -257,6 +258,13 @@ class InPlaceMapping {
   BATCHED_LINALG_INLINE auto per_column(const A &a) {
     workspace_ += Arrays * a.cols();
     return a.template values_in<Arrays>(workspace_ - Arrays * a.cols());
+  }
+
+  /// For an algorithm that lays out its own workspace.
+  BATCHED_LINALG_INLINE const Group &group() const { return group_; }
+  BATCHED_LINALG_INLINE T *take(std::size_t count) {
+    workspace_ += count;
+    return workspace_ - count;
   }
 
  private:
