@@ -1,0 +1,178 @@
+// A batch of problems that pick indices. Each takes its own path, so a CPU thread or a group of GPU
+// lanes has one at a time, with a lane for each row.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <batched_linalg/batch/driver.hpp>
+#include <batched_linalg/kernels/indices.hpp>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace batched_linalg::detail {
+
+/// The matrices whose entries are f(b, i, j).
+template <class F, Real T>
+struct ComputedBatch : Shape {
+  F f;
+
+  struct Access {
+    using value_type = T;
+    const F *f;
+    std::int64_t b;
+    BATCHED_LINALG_INLINE T operator()(int i, int j) const {
+      return static_cast<T>((*f)(static_cast<int>(b), i, j));
+    }
+  };
+  BATCHED_LINALG_INLINE Operand<Access> operator[](std::int64_t b) const {
+    return {*this, {&f, b}};
+  }
+};
+
+/// A Job whose first operand may be computed, and whose routine holds index lists.
+template <class Source, class Outputs>
+struct IndexJob {
+  using T = typename Outputs::Scalar;
+  Source source;
+  Outputs outputs;
+
+  template <class Group>
+  BATCHED_LINALG_INLINE void run(const Group &group, std::int64_t b, T *workspace) const {
+    auto routine = outputs.algorithm;
+    routine.I = routine.I.of_matrix(b);
+    routine.J = routine.J.of_matrix(b);
+    InPlaceMapping<T, Group> mapping(group, workspace);
+    const int result = outputs.with_operands(
+        b, [&](const auto &...each) { return routine.run(mapping, source[b], each...); });
+    if (group.rank == 0) outputs.status.set(b, result);
+  }
+
+  BATCHED_LINALG_FLAT void operator()(std::int64_t b, T *workspace) const {
+    run(Solo{}, b, workspace);
+  }
+};
+
+/// The level is a constant, so that the compiler knows which memory the workspace is in.
+template <class Exec, class Job, int Level>
+struct RowLanesKernel {
+  using T = typename Job::T;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<tuning::team_lanes>>;
+  Job job;
+  int matrices;  ///< In each team.
+
+  BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
+    const int seat = matrices == 1 ? 0 : member.team_rank();
+    const std::size_t share = job.outputs.workspace;
+    T *const scratch =
+        Level == 0 ? scratch_start<T>(member) : take_scratch<T>(member, 1, matrices * share);
+    const std::int64_t b = std::int64_t{member.league_rank()} * matrices + seat;
+    if (b >= job.outputs.count) return;
+    job.run(matrices == 1 ? team_lanes(true) : vector_lanes(), b, scratch + seat * share);
+  }
+
+  void launch(const char *label, const Exec &exec, int lanes) const {
+    Policy policy(exec, static_cast<int>(divide_up(job.outputs.count, matrices)),
+                  tuning::team_lanes / lanes, lanes);
+    policy.set_scratch_size(Level,
+                            Kokkos::PerTeam((matrices * job.outputs.workspace + 1) * sizeof(T)));
+    Kokkos::parallel_for(label, light_weight(policy), *this);
+  }
+};
+
+template <class Exec, class Job>
+void launch_by_rows(const char *label, const Exec &exec, const Job &job) {
+  using T = typename Job::T;
+  const std::size_t share = job.outputs.workspace;
+  if constexpr (HasWarps<Exec>) {
+    using InScratch = RowLanesKernel<Exec, Job, 0>;
+    const std::size_t capacity = InScratch::Policy::scratch_size_max(0) / sizeof(T) - 1;
+    // Several rows for each lane repay the cost of a search across lanes.
+    const auto extent = static_cast<unsigned>(max(job.source.rows, job.source.cols) / 4);
+    const int lanes = static_cast<int>(min<unsigned>(std::bit_ceil(extent), warp_size));
+    const int seats = tuning::team_lanes / lanes;
+    if (share * seats <= capacity) return InScratch{job, seats}.launch(label, exec, lanes);
+    if (share <= capacity) return InScratch{job, 1}.launch(label, exec, lanes);
+    RowLanesKernel<Exec, Job, 1>{job, 1}.launch(label, exec, lanes);
+  } else {
+    ThreadShares<T, Exec, Job>{job, job.outputs.count, share}.launch(label, exec);
+  }
+}
+
+/// View(b, k) of int.
+template <class V>
+concept IndexLists = ViewOfRank<V, 2> && std::is_same_v<typename V::value_type, int>;
+
+/// A BatchCall that also takes index lists and computed matrices.
+template <ExecutionSpace Exec, Real T>
+class IndexBatchCall : public BatchCall<Exec, T> {
+ public:
+  IndexBatchCall(const char *label, const Exec &exec, std::size_t count)
+      : BatchCall<Exec, T>(label, exec, count),
+        label_(label),
+        exec_(exec),
+        count_(static_cast<std::int64_t>(count)) {}
+
+  template <IndexLists V>
+  Indices indices(const V &view, int length) const {
+    this->check_view(view);
+    if (view.extent_int(1) != length) {
+      throw std::invalid_argument(std::string(this->name()) + ": expected " +
+                                  std::to_string(length) + " indices for each matrix (got " +
+                                  std::to_string(view.extent(1)) + ")");
+    }
+    return {view.data(), static_cast<std::ptrdiff_t>(view.stride(1)),
+            static_cast<std::ptrdiff_t>(view.stride(0))};
+  }
+
+  /// One value for each matrix.
+  template <ViewOfRank<1> V>
+  BatchOperand<T> values(const V &view) const {
+    this->check_view(view);
+    return {{{1, 1, true}, {view.data(), 0, 0}}, static_cast<std::ptrdiff_t>(view.stride(0))};
+  }
+
+  /// The matrices to approximate. A functor that does not give its shape takes that of C R.
+  template <class Source>
+  auto source(const Source &a, const Shape &c, const Shape &r) const {
+    if constexpr (Matrices<Source>) {
+      return this->input(a);
+    } else if constexpr (SizedByLookup<const Source>) {
+      return ComputedBatch<Source, T>{{nrows(a), ncols(a), true}, a};
+    } else {
+      if (!r.given) {
+        throw std::invalid_argument(std::string(this->name()) +
+                                    ": without R, the functor needs GetNrows and GetNcols");
+      }
+      return ComputedBatch<Source, T>{{c.rows, r.cols, true}, a};
+    }
+  }
+
+  template <Routine R, OptionalStatus Status, class Source, class... Outputs>
+  void launch(const R &routine, const Status &status, const Source &a,
+              const Outputs &...outputs) const {
+    // The Views of an empty batch have no data, which is no mistake.
+    const char *mistake = routine.check(a, outputs...);
+    if (mistake != nullptr && mistake != R::null_pointer) {
+      throw_wrong_call(mistake, {a, outputs...}, this->name());
+    }
+    const IndexJob<Source, Job<R, T, sizeof...(Outputs)>> job{
+        a,
+        {routine, {outputs...}, this->status_array(status), count_, R::workspace(a, outputs...)}};
+    if (count_ > 0) launch_by_rows(label_, exec_, job);
+  }
+
+ private:
+  const char *label_;
+  const Exec &exec_;
+  std::int64_t count_;
+};
+
+/// Starts a call whose scalar and batch count are those of the given View.
+template <ExecutionSpace Exec, Matrices V>
+auto index_batch_call(const char *label, const Exec &exec, const V &view) {
+  return IndexBatchCall<Exec, typename V::non_const_value_type>(label, exec, view.extent(0));
+}
+
+}  // namespace batched_linalg::detail
