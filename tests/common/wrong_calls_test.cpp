@@ -50,7 +50,7 @@ std::string abort_message(const std::function<void()> &action) {
 using Expectation = std::function<void(const Call &, const std::function<void()> &make_call)>;
 
 void for_each_wrong_call(const Expectation &expect) {
-  const Contract &contract = each_contract();
+  const Contract &contract = each_contract_with_wrong_calls();
   const Precision precision = each_precision();
   for (const Arguments &arguments : contract.wrong_calls) {
     for_each_call(*contract.routine, precision, arguments, [&](const Call &call) {
@@ -73,12 +73,37 @@ TEST_CASE("A wrong host or batch call throws, naming the routine, before it writ
   });
 }
 
+/// A kernel finds a bad index, so a batch call aborts on one too.
+void for_each_bad_index(bool on_host, const Expectation &expect) {
+  const Contract &contract = each_contract_with_wrong_calls();
+  for (const Arguments &arguments : contract.bad_indices) {
+    for_each_call(*contract.routine, Precision::float64, arguments, [&](const Call &call) {
+      if ((call.way.form == Form::host) != on_host || &call.way != &call.caller.ways.front())
+        return;
+      expect(call, [&] { call({{"bad index", arguments}}); });
+    });
+  }
+}
+
+TEST_CASE("A host call with a bad warm-start index throws before it writes", "[errors]") {
+  for_each_bad_index(true, [](const Call &call, const auto &make_call) {
+    REQUIRE_THROWS_MATCHES(make_call(), std::invalid_argument,
+                           MessageMatches(ContainsSubstring(call.routine.name + ": a warm start")));
+  });
+}
+
 // Hidden, because it needs a CPU backend and OMP_NUM_THREADS=1: a thread pool does not survive
 // fork.
 TEST_CASE("A wrong in-kernel call aborts, naming the routine", "[.aborts]") {
   for_each_wrong_call([](const Call &call, const auto &make_call) {
     if (throws(call.way.form) || &call.way != &call.caller.ways.front()) return;
     REQUIRE_THAT(abort_message(make_call), ContainsSubstring(call.routine.name + ": "));
+  });
+}
+
+TEST_CASE("A bad warm-start index aborts a kernel, naming the routine", "[.aborts]") {
+  for_each_bad_index(false, [](const Call &call, const auto &make_call) {
+    REQUIRE_THAT(abort_message(make_call), ContainsSubstring(call.routine.name + ": a warm start"));
   });
 }
 

@@ -29,19 +29,37 @@ std::vector<Contract> &contracts() {
   return all;
 }
 
+std::vector<Contract> &contracts_with_wrong_calls() {
+  static std::vector<Contract> all;
+  return all;
+}
+
 std::string environment(const char *name) {
   const char *value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
+void add_selected(std::vector<Contract> &all, const std::vector<Contract> &more) {
+  for (const Contract &contract : more) {
+    if (contract.name.starts_with(environment("BATCHED_LINALG_CONTRACT"))) all.push_back(contract);
+  }
+}
+
+const Contract &each_of(const std::vector<Contract> &all) {
+  REQUIRE(!all.empty());
+  const std::size_t count = all.size();
+  return all[GENERATE_COPY(range(std::size_t{0}, count))];
+}
+
 }  // namespace
 
 bool add_contracts(const std::vector<Contract> &more) {
-  for (const Contract &contract : more) {
-    if (contract.name.starts_with(environment("BATCHED_LINALG_CONTRACT"))) {
-      contracts().push_back(contract);
-    }
-  }
+  add_selected(contracts(), more);
+  return add_wrong_calls(more);
+}
+
+bool add_wrong_calls(const std::vector<Contract> &more) {
+  add_selected(contracts_with_wrong_calls(), more);
   return true;
 }
 
@@ -109,10 +127,8 @@ void check_every_way(const Contract &contract, Precision precision,
                 [&](const Call &call) { judge(call(problems)); });
 }
 
-const Contract &each_contract() {
-  REQUIRE(!contracts().empty());
-  return contracts()[GENERATE(range(std::size_t{0}, contracts().size()))];
-}
+const Contract &each_contract() { return each_of(contracts()); }
+const Contract &each_contract_with_wrong_calls() { return each_of(contracts_with_wrong_calls()); }
 
 Precision each_precision() {
   const Precision precision = GENERATE(Precision::float64, Precision::float32);

@@ -23,10 +23,15 @@ struct Contract {
   Check check_failure;
   /// The caller's bugs: each must throw or abort.
   std::vector<Arguments> wrong_calls{};
+  /// Warm starts with an index out of range.
+  std::vector<Arguments> bad_indices{};
 };
 
 /// Call this from a static initializer to give a routine all the common tests.
 bool add_contracts(const std::vector<Contract> &more);
+
+/// Likewise gives it only the tests of wrong calls, for a routine that the samples do not suit.
+bool add_wrong_calls(const std::vector<Contract> &more);
 
 /// The contract of the routine that does the same to the transposes of a and b.
 Contract transposed(std::string name, const Routine &routine, const Contract &contract);
@@ -55,6 +60,7 @@ void check_every_way(const Contract &contract, Precision precision,
 
 // Catch2 generators: the rest of the test case runs once for each contract or precision.
 const Contract &each_contract();
+const Contract &each_contract_with_wrong_calls();
 Precision each_precision();
 
 /// The files in $BATCHED_LINALG_CASES_DIR. Skips the test case if that is not set.
