@@ -24,7 +24,9 @@ add_library(test_support OBJECT
 add_library(test_cases OBJECT
   common/properties_test.cpp
   common/wrong_calls_test.cpp
+  contracts/cross_test.cpp
   contracts/householder_qr_test.cpp
+  contracts/maxvol_test.cpp
   contracts/qr_decomposition_test.cpp
   contracts/qr_solve_test.cpp
   contracts/svd_test.cpp
@@ -55,6 +57,7 @@ add_test_group(factorizations adapters/qr_decomposition.cpp adapters/qr_solve.cp
   adapters/householder_qr.cpp interface/batch_test.cpp)
 add_test_group(svd adapters/svd.cpp)
 add_test_group(evd adapters/symmetric_evd.cpp)
+add_test_group(cross adapters/cross.cpp interface/cross_calls_test.cpp)
 add_test_group(interface adapters/parthenon.cpp adapters/device.cpp main.cpp
   interface/matrix_utils_test.cpp interface/status_test.cpp interface/workspace_test.cpp)
 

@@ -5,6 +5,7 @@
 // receives each matrix's return value. A wrong shape throws std::invalid_argument.
 #pragma once
 
+#include <batched_linalg/batch/cross_calls.hpp>
 #include <batched_linalg/batch/driver.hpp>
 #include <batched_linalg/batched_linalg.hpp>
 #include <cstddef>
