@@ -91,17 +91,20 @@ struct TeamKernel {
     const int first = member.league_rank() * per_team;
     const int own = lanes ? member.team_rank() : 0;
     const Staging staging(member, launch, first, Kokkos::min(per_team, launch.count - first));
-    if (own >= staging.local.count) return;
+    // An early return would give the idle lanes of a warp their own copy of the closing barrier.
+    if (own < staging.local.count) solve(member, Args(staging.local, own), first + own);
+  }
 
-    const Args args(staging.local, own);
+  KOKKOS_FUNCTION void solve(const typename Policy::member_type &member, const Args &args,
+                             int problem) const {
     int returned = 0;
     if constexpr (lanes) {
       returned = Adapter::execute(bl::lanes_tm_t(member), args);
     } else {
       returned = Adapter::execute(member, args);
     }
-    Kokkos::atomic_min(return_value(launch, slot::least_return, first + own), returned);
-    Kokkos::atomic_max(return_value(launch, slot::greatest_return, first + own), returned);
+    Kokkos::atomic_min(return_value(launch, slot::least_return, problem), returned);
+    Kokkos::atomic_max(return_value(launch, slot::greatest_return, problem), returned);
   }
 
   void run() {
