@@ -255,6 +255,8 @@ TEST_CASE("A non-finite entry that a cross reads gives non_finite", "[cross][rac
       problems.push_back({"row", pose(in_row), {Outcome::non_finite}});
       problems.push_back({"column", pose(in_col), {Outcome::non_finite}});
     }
+    // Enough problems that a batch call takes several at a time.
+    while (problems.size() < 51) problems.push_back({"finite", pose(random_matrix(a.shape()))});
     check_every_way(adaptive ? adaptive_contract() : cross_contract(), precision, problems);
   }
 }

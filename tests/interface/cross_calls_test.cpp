@@ -22,8 +22,8 @@ struct RankTwo {
 };
 
 struct SizedRankTwo : RankTwo {
-  friend int GetNrows(const SizedRankTwo & /*a*/) { return rank_two_rows; }
-  friend int GetNcols(const SizedRankTwo & /*a*/) { return rank_two_cols; }
+  KOKKOS_FUNCTION friend int GetNrows(const SizedRankTwo & /*a*/) { return rank_two_rows; }
+  KOKKOS_FUNCTION friend int GetNcols(const SizedRankTwo & /*a*/) { return rank_two_cols; }
 };
 
 auto copy_on_host(const auto &view) {

@@ -48,9 +48,69 @@ struct IndexJob {
         b, [&](const auto &...each) { return routine.run(mapping, source[b], each...); });
     if (group.rank == 0) outputs.status.set(b, result);
   }
+};
 
-  BATCHED_LINALG_FLAT void operator()(std::int64_t b, T *workspace) const {
-    run(Solo{}, b, workspace);
+/// Solves a few adjacent problems on one thread. Where the batch index runs fastest, they share
+/// their cache lines, so those operands pass through a buffer for all of them at once.
+template <class Job>
+struct AdjacentProblems {
+  using T = typename Job::T;
+  static constexpr int cache_line = 64 / sizeof(T);
+  Job job;
+  int width = 1;  ///< The problems at a time. Nothing is buffered for one.
+
+  /// Calls f(operand, is_output) on those that pass through the buffer.
+  BATCHED_LINALG_INLINE void each_buffered(auto &of, const auto &f) const {
+    if (width == 1) return;
+    if constexpr (std::is_same_v<decltype(job.source), BatchOperand<T>>) {
+      // A cross reads too little of its matrix to repay a copy.
+      const bool all_read = job.source.cols <= job.outputs.operands[0].cols;
+      if (of.source.batch_stride == 1 && all_read) f(of.source, false);
+    }
+    for (auto &output : of.outputs.operands) {
+      if (output.batch_stride == 1) f(output, true);
+    }
+  }
+
+  /// The scalars of buffer for one problem. The extra line keeps the copies out of one cache set.
+  BATCHED_LINALG_INLINE std::size_t share() const {
+    std::size_t total = cache_line;
+    each_buffered(job, [&](const Shape &m, bool /*is_output*/) { total += entries(m); });
+    return total;
+  }
+
+  BATCHED_LINALG_FLAT void operator()(std::int64_t chunk, T *workspace) const {
+    const std::int64_t first = chunk * width;
+    const int count = static_cast<int>(min<std::int64_t>(width, job.outputs.count - first));
+    T *const buffer = workspace + job.outputs.workspace;
+    move<false>(first, count, buffer);
+    for (int seat = 0; seat < count; ++seat) {
+      Job local = job;
+      T *copy = buffer + seat * share();
+      each_buffered(local, [&](BatchOperand<T> &m, bool /*is_output*/) {
+        m.at = {copy, 1, m.rows};
+        m.batch_stride = 0;
+        copy += entries(m);
+      });
+      local.run(Solo{}, first + seat, workspace);
+    }
+    move<true>(first, count, buffer);
+  }
+
+  template <bool Outputs>
+  BATCHED_LINALG_INLINE void move(std::int64_t first, int count, T *copy) const {
+    const std::size_t stride = share();
+    each_buffered(job, [&](const BatchOperand<T> &m, bool is_output) {
+      for (int j = 0; j < m.cols && is_output == Outputs; ++j) {
+        for (int i = 0; i < m.rows; ++i) {
+          T *const far = &m.at(i, j) + first, *const near = copy + j * m.rows + i;
+          for (int seat = 0; seat < count; ++seat) {
+            (Outputs ? far[seat] : near[seat * stride]) = Outputs ? near[seat * stride] : far[seat];
+          }
+        }
+      }
+      copy += entries(m);
+    });
   }
 };
 
@@ -96,7 +156,15 @@ void launch_by_rows(const char *label, const Exec &exec, const Job &job) {
     if (share <= capacity) return InScratch{job, 1}.launch(label, exec, lanes);
     RowLanesKernel<Exec, Job, 1>{job, 1}.launch(label, exec, lanes);
   } else {
-    ThreadShares<T, Exec, Job>{job, job.outputs.count, share}.launch(label, exec);
+    using Kernel = AdjacentProblems<Job>;
+    Kernel kernel{job, Kernel::cache_line};
+    const bool repays = kernel.share() > Kernel::cache_line &&
+                        kernel.share() * kernel.width * sizeof(T) <= tuning::narrow_pack_bytes &&
+                        job.outputs.count >= std::int64_t{kernel.width} * exec.concurrency();
+    if (!repays) kernel.width = 1;
+    const std::int64_t chunks = divide_up(job.outputs.count, kernel.width);
+    ThreadShares<T, Exec, Kernel>{kernel, chunks, share + kernel.width * kernel.share()}.launch(
+        label, exec);
   }
 }
 
