@@ -175,8 +175,7 @@ TEST_CASE("A cross of a Hilbert matrix is within (r + 1) times the next singular
   }
 }
 
-TEST_CASE("Every way picks the same cross, and a restart from it takes one sweep",
-          "[cross][races]") {
+TEST_CASE("Every way picks the same cross, and a restart from it takes one sweep", "[cross]") {
   const Precision precision = each_precision();
   const Arguments cold = cross_call(random_matrix({75, 40}), 5);
   const auto results = solve_every_way(cross_contract(), precision, cold);
@@ -210,7 +209,7 @@ TEST_CASE("C matches the indices when the sweeps run out", "[cross]") {
   }
 }
 
-TEST_CASE("A cross recovers from zero starting columns and from a stale start", "[cross][races]") {
+TEST_CASE("A cross recovers from zero starting columns and from a stale start", "[cross]") {
   const Precision precision = each_precision();
   // A block of rank 3 that no starting column, and none of the first rows, touches.
   const Matrix block = matrix_of_rank({12, 9}, 3);
@@ -238,7 +237,7 @@ TEST_CASE("The search for more rank ends after two idle sweeps, unless all is ze
   }
 }
 
-TEST_CASE("A non-finite entry that a cross reads gives non_finite", "[cross][races]") {
+TEST_CASE("A non-finite entry that a cross reads gives non_finite", "[cross]") {
   const Precision precision = each_precision();
   for (const bool adaptive : {false, true}) {
     const auto pose = [&](const Matrix &a) {
@@ -259,6 +258,25 @@ TEST_CASE("A non-finite entry that a cross reads gives non_finite", "[cross][rac
     while (problems.size() < 51) problems.push_back({"finite", pose(random_matrix(a.shape()))});
     check_every_way(adaptive ? adaptive_contract() : cross_contract(), precision, problems);
   }
+}
+
+// Few launches that still take every branch with a barrier, for tools that slow kernels down.
+TEST_CASE("Threads cooperate on a cross", "[cross][races]") {
+  reseed(1);
+  const Shape shape{38, 11};
+  std::vector<Problem> cold, warm, adaptive;
+  for (const Matrix &a : {random_matrix(shape), matrix_of_rank(shape, 2),
+                          Matrix(shape.rows, shape.cols, not_a_number)}) {
+    const std::set allowed{all_nan(a) ? Outcome::non_finite : Outcome::success};
+    const Arguments call = cross_call(a, 3, 2);
+    cold.push_back({"cold", call, allowed});
+    warm.push_back(
+        {"warm", warm_cross(index_list({37, 0, 9}), index_list({4, 5, 6}), call), allowed});
+    adaptive.push_back({"adaptive", adaptive_call(a, 3, 1e-8), allowed});
+  }
+  check_every_way(cross_contract(), Precision::float64, cold);
+  check_every_way(cross_contract(), Precision::float64, warm);
+  check_every_way(adaptive_contract(), Precision::float64, adaptive);
 }
 
 std::vector<Matrix> smooth_kernels() {
@@ -298,7 +316,7 @@ TEST_CASE("AdaptiveCross finds nearly the SVD's rank, and estimates its error", 
   }
 }
 
-TEST_CASE("AdaptiveCross says when the largest rank was not enough", "[cross][races]") {
+TEST_CASE("AdaptiveCross says when the largest rank was not enough", "[cross]") {
   const Precision precision = each_precision();
   const Matrix a = hilbert_matrix({50, 35});
   for (const int max_rank : {0, 3}) {
