@@ -101,7 +101,8 @@ const Contract &rect_contract() {
   return contract;
 }
 
-const bool maxvol_added = add_contracts({maxvol_contract(), rect_contract()});
+// RectMaxvol starts with Maxvol, so it need not repeat the whole grid of shapes.
+const bool maxvol_added = add_contracts({maxvol_contract()}) && add_wrong_calls({rect_contract()});
 
 Real volume(const Matrix &square) {
   const Matrix r = reference_qr(square).qr;
@@ -219,6 +220,20 @@ TEST_CASE("RectMaxvol adds rows until the others are short", "[maxvol][races]") 
   for (const Result &got : solve_every_way(rect_contract(), precision, rect_call(a, 9, 0))) {
     REQUIRE(got.returned == 9);
   }
+}
+
+TEST_CASE("RectMaxvol meets the contract on hard, empty and non-finite matrices", "[maxvol]") {
+  const Precision precision = each_precision();
+  for (const Shape shape : {Shape{1, 1}, {4, 4}, {19, 3}}) {
+    auto problems = pose_all(rect_contract(), hard_samples(shape, precision));
+    Problem spoiled = problems.front();
+    spoiled.arguments.a.entries.back() = not_a_number;
+    std::ranges::fill(spoiled.arguments.b.entries, 7);
+    spoiled.allowed = {Outcome::non_finite};
+    problems.push_back(spoiled);
+    check_every_way(rect_contract(), precision, problems);
+  }
+  for (const int n : {0, 3}) solve_every_way(rect_contract(), precision, rect_call({n, 0}, n, 1));
 }
 
 }  // namespace
