@@ -24,6 +24,7 @@ add_library(test_support OBJECT
 add_library(test_cases OBJECT
   common/properties_test.cpp
   common/wrong_calls_test.cpp
+  contracts/adaptive_cross_test.cpp
   contracts/cross_test.cpp
   contracts/householder_qr_test.cpp
   contracts/maxvol_test.cpp
