@@ -49,7 +49,7 @@ using KernelBatches = Kokkos::Array<Batch<T>, arity<S>>;
 template <Signature S, std::floating_point T>
 KernelBatches<T, S> for_kernel(const Batches<T> &batches) {
   KernelBatches<T, S> array{};
-  std::copy(batches.begin(), batches.end(), array.data());
+  std::copy_n(batches.begin(), array.size(), array.data());
   return array;
 }
 

@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
+#include <stdexcept>
 
 #include "adapters/routines.hpp"
 #include "contracts/checks.hpp"
@@ -185,6 +186,16 @@ TEST_CASE("rotate_columns makes two columns orthogonal", "[svd][races]") {
       }
       check_every_way(contract, precision, problems);
     }
+  }
+}
+
+TEST_CASE("rotate_columns refuses columns that are equal or out of range", "[svd][errors]") {
+  for (const auto &[p, q] : {std::pair{1.0, 1.0}, {-1.0, 0.0}, {0.0, 3.0}}) {
+    const Arguments arguments{.a = ones(4, 3), .v = ones(2, 1), .options = {p, q}};
+    for_each_call(routines::rotate_columns, Precision::float64, arguments, [&](const Call &call) {
+      if (call.way.form != Form::host) return;
+      REQUIRE_THROWS_AS(call({{"wrong call", arguments}}), std::invalid_argument);
+    });
   }
 }
 

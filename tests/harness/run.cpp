@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <catch2/catch_message.hpp>
 #include <catch2/catch_test_macros.hpp>
+#include <cstdlib>
 #include <limits>
 
 namespace test {
@@ -56,6 +57,12 @@ Result collect(const Buffers &buffers, int b) {
   return result;
 }
 
+/// A build without optimization leaves out large matrices.
+bool is_too_large(const Matrix &a) {
+  const char *const limit = std::getenv("BATCHED_LINALG_MOST_ENTRIES");
+  return limit != nullptr && a.entries.size() > std::stoul(limit);
+}
+
 bool fits(const std::optional<Shape> &fixed, const Matrix &operand) {
   return !fixed || *fixed == operand.shape();
 }
@@ -95,6 +102,7 @@ std::vector<Result> Call::operator()(const std::vector<Problem> &problems, int c
 
 void for_each_call(const Routine &routine, Precision precision, const Arguments &shapes,
                    const std::function<void(const Call &)> &visit) {
+  if (is_too_large(shapes.a)) return;
   INFO(routine.name << " in " << limits(precision).name << " on " << shapes.a.rows << " x "
                     << shapes.a.cols << " and " << shapes.b.rows << " x " << shapes.b.cols);
   for (const Caller &caller : routine.callers) {

@@ -54,6 +54,7 @@ struct RightVectorsRoutine : RoutineBase<RightVectorsRoutine> {
     for (int k = 0; k < A.rows; ++k) {
       w.each_column(0, [&](auto j) {
         const T x = j.active ? u(k, j.index) * unit : T(0);
+        // The test is for the padding of a tile.
         w.each_row(j, [&](auto i) { w.set(i, j, w(i, j) + (i < V.rows ? a(k, i) : T(0)) * x); });
       });
     }

@@ -97,8 +97,7 @@ template <class Group, Real T>
 BATCHED_LINALG_INLINE auto work_matrix(const Group &group, T *buffer, int rows, int cols) {
   if constexpr (std::same_as<Group, Solo> && !on_device) {
     const InStripes<T> a(buffer, rows, cols);
-    const Stripe<T> last{InStripes<T>::padded(rows) - Pack<T>::width};
-    if (rows > 0) a.each_column(0, [&](Column j) { a.set(last, j, 0); });
+    a.clear_padding();
     return a;
   } else {
     auto grid = group.grid(rows, cols, true);

@@ -1,7 +1,6 @@
 // The interface between the kernels and the ways of laying a matrix out over workers.
 #pragma once
 
-#include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/core/scalar.hpp>
 #include <concepts>
 
@@ -111,63 +110,6 @@ BATCHED_LINALG_INLINE void set_identity(A &a, int first, int last) {
     });
   });
   a.sync();
-}
-
-/// An output that the caller may have skipped.
-template <Distributed A>
-struct Optional {
-  A matrix;
-  bool given;
-
-  BATCHED_LINALG_INLINE void if_given(const auto &f) {
-    if (given) f(matrix);
-  }
-};
-
-struct Absent {
-  BATCHED_LINALG_INLINE static void if_given(const auto & /*f*/) {}
-};
-
-/// An optional output, which create(operand) makes unless its type says that it is skipped.
-template <class M>
-BATCHED_LINALG_INLINE auto optional(const M &operand, const auto &create) {
-  if constexpr (MaybeGiven<M>) {
-    return Optional<decltype(create(operand))>{create(operand), operand.given};
-  } else {
-    return Absent{};
-  }
-}
-
-BATCHED_LINALG_INLINE auto create_optional(auto &mapping, const auto &operand) {
-  return optional(operand, [&](const auto &m) {
-    auto q = mapping.create(m);
-    if constexpr (!on_device && Real<NumberOf<decltype(q)>>)
-      each_entry(q, [&](auto i, auto j) { q.set(i, j, 0); });  // PADDING
-    return q;
-  });
-}
-
-/// An optional output that starts as the identity matrix.
-template <class Mapping>
-BATCHED_LINALG_INLINE auto create_identity(Mapping &mapping, const auto &operand) {
-  auto result = create_optional(mapping, operand);
-  result.if_given([](auto &q) { set_identity(q, 0, q.cols()); });
-  return result;
-}
-
-/// Such a mapping also has create_over and create_row.
-template <class Mapping>
-concept ShortOfMemory = Mapping::short_of_memory;
-
-/// An optional output whose column k + lag is first written when column k of a is done with. Where
-/// memory is short, it takes that column's place.
-template <class Mapping, Distributed A>
-BATCHED_LINALG_INLINE auto create_over(Mapping &mapping, const auto &operand, const A &a, int lag) {
-  if constexpr (ShortOfMemory<Mapping>) {
-    return optional(operand, [&](const auto &m) { return mapping.create_over(m, a, lag); });
-  } else {
-    return create_optional(mapping, operand);
-  }
 }
 
 /// One value for each column, in a workspace. Stride such arrays are interleaved, so that one

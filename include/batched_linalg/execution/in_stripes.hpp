@@ -144,6 +144,11 @@ class InStripes : public IndexLoops<true> {
   BATCHED_LINALG_INLINE void write(int i, int j, T x) const { *address(i, j) = x; }
   BATCHED_LINALG_INLINE static bool leads() { return true; }
 
+  /// For a matrix that is filled entry by entry. It clears the last stripe.
+  BATCHED_LINALG_INLINE void clear_padding() const {
+    if (rows_ > 0) each_column(0, [&](Column j) { set({stripe_of(rows_ - 1)}, j, 0); });
+  }
+
  private:
   BATCHED_LINALG_INLINE static constexpr int stripe_of(int i) { return i & -P::width; }
   BATCHED_LINALG_INLINE T *address(int i, int j) const { return data_ + j * stride_ + i; }
@@ -197,7 +202,7 @@ class StripedMapping {
       : buffer_(buffer), workspace_(workspace) {}
 
   BATCHED_LINALG_INLINE InStripes<T> open(const auto &m) {
-    InStripes<T> a = create(m);
+    InStripes<T> a = take(m);
     a.each_column(0, [&](Column j) {
       Stripe<T> i{0};
       const auto read = [&](int lane) -> T { return m.at(i.first + lane, j.index); };
@@ -210,8 +215,9 @@ class StripedMapping {
   BATCHED_LINALG_INLINE InStripes<T> open_right_hand_sides(const auto &m) { return open(m); }
 
   BATCHED_LINALG_INLINE InStripes<T> create(const Shape &m) {
-    buffer_ += size_of(m);
-    return {buffer_ - size_of(m), m.rows, m.cols};
+    InStripes<T> a = take(m);
+    a.clear_padding();
+    return a;
   }
 
   BATCHED_LINALG_INLINE static void store(const InStripes<T> &a, const auto &m) {
@@ -232,6 +238,11 @@ class StripedMapping {
   }
 
  private:
+  BATCHED_LINALG_INLINE InStripes<T> take(const Shape &m) {
+    buffer_ += size_of(m);
+    return {buffer_ - size_of(m), m.rows, m.cols};
+  }
+
   T *buffer_;
   T *workspace_;
 };

@@ -21,11 +21,10 @@ inline constexpr int several_warps_entries = 400;
 // ---- A batch on a CPU
 
 /// Packs are several registers wide while all operands fit in a routine's wide_pack_bytes, and one
-/// register wide up to narrow_pack_bytes. Beyond that, matrices are taken one at a time.
-
+/// register wide up to this. Beyond it, matrices are taken one at a time.
+inline constexpr std::size_t narrow_pack_bytes = std::size_t{1} << 20U;
 /// If the batch index runs fastest, only a wide pack uses whole cache lines.
 inline constexpr std::size_t batch_fastest_wide_pack_bytes = std::size_t{2} << 20U;
-inline constexpr std::size_t narrow_pack_bytes = std::size_t{1} << 20U;
 
 // ---- A batch on a GPU
 

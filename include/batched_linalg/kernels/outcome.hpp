@@ -3,6 +3,7 @@
 
 #include <batched_linalg/core/status.hpp>
 #include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/execution/outputs.hpp>
 
 namespace batched_linalg::detail {
 
