@@ -37,8 +37,8 @@ struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>> {
     using T = NumberOf<decltype(a)>;
     const bool wide = MayBeWide && a.rows() < a.cols();
     const int count = min(a.rows(), a.cols());
-    constexpr bool vectors = MaybeGiven<MatrixU> || MaybeGiven<MatrixV>;
-    auto values = mapping.template per_column<vectors ? 6 : 2>(a);
+    constexpr int arrays = MaybeGiven<MatrixV> ? 6 : (MaybeGiven<MatrixU> ? 4 : 2);
+    auto values = mapping.template per_column<arrays>(a);
     using Values = decltype(values);
     Band<Values> band{values, values.sibling(1)};
     RotationLog<Values> left{values.sibling(2), values.sibling(3)};

@@ -28,7 +28,7 @@ struct LeftSVDRoutine : RoutineBase<LeftSVDRoutine> {
   using Tuning = tuning::LeftSVD;
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, const auto &.../*rest*/) {
-    return TallSVDRoutine::workspace(a);
+    return 4 * static_cast<std::size_t>(a.cols);
   }
   BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &A, const auto &U,
                                         const auto &sings) {
@@ -78,9 +78,8 @@ void launch_svd(const Call &call, const auto &status, const BatchOperand<T> &a,
       // On-chip memory limits how many matrices iterate at once, so V is left out of that.
       const bool split =
           u.given && v.given && a.cols >= tuning::split_svd_columns && a.rows <= 2 * a.cols;
-      if (split &&
-          (call.try_in_registers(LeftSVDRoutine{}, status, a, u, sings) ||
-           call.try_in_lock_step(TallSVDRoutine{}, status, a, u, BatchOperand<T>{}, sings))) {
+      if (split && (call.try_in_registers(LeftSVDRoutine{}, status, a, u, sings) ||
+                    call.try_in_lock_step(LeftSVDRoutine{}, status, a, u, sings))) {
         return call.launch_checked(RightVectorsRoutine{}, nullptr, v, a, u, sings);
       }
     }
