@@ -21,7 +21,7 @@ struct QRSolveRoutine : RoutineBase<QRSolveRoutine> {
   }
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, Shape b) {
-    return 2 * static_cast<std::size_t>(a.cols) + b.cols;
+    return 3 * static_cast<std::size_t>(a.cols) + b.cols;
   }
 
   template <class Mapping, class MatrixA, class MatrixB>
@@ -37,12 +37,20 @@ struct QRSolveRoutine : RoutineBase<QRSolveRoutine> {
     auto b_scaling = scale_columns(mapping, b);
 
     triangularize(a, [&](auto /*k*/, const auto &h) { reflect_columns(h, b, 0); });
+    auto inverses = mapping.per_column(a);
     MaskOf<T> singular = false;
     a.each_column(0, [&](auto j) {
-      singular = (square(a.diagonal(j)) <= pivot_limits[j] && j.active) || singular;
+      T pivot = a.diagonal(j);
+      auto small = square(pivot) <= pivot_limits[j];
+      singular = (small && j.active) || singular;
+      inverses.set(j, T(1) / select(small, T(1), pivot));
     });
     singular = a.any(singular);
-    b.each_column(0, [&](auto j) { back_substitute(a, b, j, [](auto /*k*/, const T &) {}); });
+    a.sync();
+    b.each_column(0, [&](auto j) {
+      back_substitute(
+          a, b, j, [&](const T &x, auto k, const T & /*pivot*/) { return x * inverses.shared(k); });
+    });
 
     unscale_solution(a, a_scaling, b, b_scaling);
     a.sync();

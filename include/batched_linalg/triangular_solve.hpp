@@ -30,9 +30,10 @@ struct TriangularSolveRoutine : RoutineBase<TriangularSolveRoutine> {
 
     MaskOf<T> zero_pivot = false, bad_pivot = false;
     auto bad_input = with_headroom(b, [&](auto j) {
-      back_substitute(r, b, j, [&](auto /*k*/, const T &pivot) {
+      back_substitute(r, b, j, [&](const T &x, auto /*k*/, const T &pivot) {
         zero_pivot = pivot == T(0) || zero_pivot;
         bad_pivot = !is_finite(pivot) || bad_pivot;
+        return x / pivot;
       });
     });
     // Any other NaN or Inf in R has reached the solution.

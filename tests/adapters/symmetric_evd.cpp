@@ -33,7 +33,7 @@ template <class Decomposition>
 std::vector<Caller> more_evd_callers() {
   using Only = EigenvaluesOnly<Decomposition>;
   std::vector<Caller> callers{
-      caller<Form::host, Only, float, kind::FixedWrapper<2, 2>>(),
+      caller<Form::host, Only, float, kind::FixedWrapper<2, 2>, kind::Strided>(),
       caller<Form::thread, Only, double, kind::StaticView<4, 4>>(),
       caller<Form::thread, Evd<Decomposition>, double, kind::FixedWrapper<3, 3>>()};
   callers[0].b_shape = callers[1].b_shape = Shape{};

@@ -2,17 +2,29 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
+#include <cstdlib>
 
 #include "harness/contract.hpp"
 
 namespace test {
 namespace {
 
+/// A build without optimization leaves out large matrices.
+bool is_too_large(Shape shape) {
+  const char *const limit = std::getenv("BATCHED_LINALG_MOST_ENTRIES");
+  return limit != nullptr && shape.rows * shape.cols > std::stoi(limit);
+}
+
 /// One shape for each mapping of a batch to a GPU: threads, lanes, a team, and a team on a tall
 /// one.
-constexpr Shape shape_per_mapping[] = {{3, 3}, {6, 3}, {20, 13}, {36, 33}, {131, 4}};
+std::vector<Shape> shape_per_mapping() {
+  std::vector<Shape> shapes{{3, 3}, {6, 3}, {20, 13}, {36, 33}, {131, 4}};
+  std::erase_if(shapes, is_too_large);
+  return shapes;
+}
 
 void check_easy_samples(const Contract &contract, Precision precision, Shape shape, int count) {
+  if (is_too_large(shape)) return;
   check_every_way(contract, precision, pose_all(contract, easy_samples(shape, count)));
 }
 
@@ -91,13 +103,13 @@ TEST_CASE("Hard matrices meet the contract, and NaN or Inf gives non_finite", "[
     check_every_way(contract, precision, troublesome(contract, precision, shape));
   };
   for (const Shape shape : {Shape{1, 1}, {2, 1}, {2, 2}, {8, 8}}) check(shape);
-  for (const Shape shape : shape_per_mapping) check(shape);
+  for (const Shape shape : shape_per_mapping()) check(shape);
 }
 
 TEST_CASE("A result is the same, bit for bit, whatever its neighbours hold", "[neighbours]") {
   const Contract &contract = each_contract();
   const Precision precision = each_precision();
-  for (const Shape shape : shape_per_mapping) {
+  for (const Shape shape : shape_per_mapping()) {
     const auto easy = pose_all(contract, easy_samples(shape, 1));
     auto mixed = troublesome(contract, precision, shape);
     if (shape.rows > 32) {  // Large matrices are slow to compare, so a quarter of them will do.
@@ -124,7 +136,7 @@ TEST_CASE("A result is the same, bit for bit, whatever its neighbours hold", "[n
 TEST_CASE("A batch may have any count", "[batch]") {
   const Contract &contract = each_contract();
   const Precision precision = each_precision();
-  for (const Shape shape : shape_per_mapping) {
+  for (const Shape shape : shape_per_mapping()) {
     const auto problems = pose_all(contract, easy_samples(shape, 7));
     const int many = shape.rows < 8 ? 531 : 35;
     Judge judge(contract, precision, problems);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <catch2/catch_message.hpp>
 #include <catch2/catch_test_macros.hpp>
-#include <cstdlib>
+
 #include <limits>
 
 namespace test {
@@ -57,10 +57,13 @@ Result collect(const Buffers &buffers, int b) {
   return result;
 }
 
-/// A build without optimization leaves out large matrices.
-bool is_too_large(const Matrix &a) {
-  const char *const limit = std::getenv("BATCHED_LINALG_MOST_ENTRIES");
-  return limit != nullptr && a.entries.size() > std::stoul(limit);
+/// A few GPU lanes would take seconds over a large matrix.
+bool is_too_slow(const Way &way, const Matrix &a) {
+  if (way.on_host || way.form == Form::batch) return false;
+  const int threads =
+      way.form != Form::team ? 1 : (way.team_size == auto_size ? 32 : way.team_size);
+  const int lanes = threads * way.vector_length;
+  return lanes < 32 && std::ssize(a.entries) > 300 * lanes;
 }
 
 bool fits(const std::optional<Shape> &fixed, const Matrix &operand) {
@@ -102,7 +105,6 @@ std::vector<Result> Call::operator()(const std::vector<Problem> &problems, int c
 
 void for_each_call(const Routine &routine, Precision precision, const Arguments &shapes,
                    const std::function<void(const Call &)> &visit) {
-  if (is_too_large(shapes.a)) return;
   INFO(routine.name << " in " << limits(precision).name << " on " << shapes.a.rows << " x "
                     << shapes.a.cols << " and " << shapes.b.rows << " x " << shapes.b.cols);
   for (const Caller &caller : routine.callers) {
@@ -110,6 +112,7 @@ void for_each_call(const Routine &routine, Precision precision, const Arguments 
     if (!fits(caller.a_shape, shapes.a) || !fits(caller.b_shape, shapes.b)) continue;
     if (!fits(caller.c_shape, shapes.c)) continue;
     for (const Way &way : caller.ways) {
+      if (is_too_slow(way, shapes.a)) continue;
       INFO(describe(way) << "; " << caller.types);
       visit({routine, caller, way});
     }

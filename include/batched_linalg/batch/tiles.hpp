@@ -211,9 +211,10 @@ struct TileKernel {
 template <class Exec, class Job, Tiling... Each>
 bool try_tiles([[maybe_unused]] const char *label, const Exec &exec, const Job &job,
                tuning::TilingList<Each...> /*tilings*/) {
-  return (TileKernel<Exec, Job, Each.row_lanes, Each.column_lanes, Each.row_slots,
-                     Each.column_slots, Each.resident_teams>{job}
-              .try_launch(label, exec) ||
+  return (((!Each.batch_fastest_only || job.operands[0].batch_stride == 1) &&
+           TileKernel<Exec, Job, Each.row_lanes, Each.column_lanes, Each.row_slots,
+                      Each.column_slots, Each.resident_teams>{job}
+               .try_launch(label, exec)) ||
           ...);
 }
 

@@ -5,8 +5,8 @@
 #include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/execution/handles.hpp>
 #include <batched_linalg/execution/in_memory.hpp>
-#include <batched_linalg/execution/in_registers.hpp>
 #include <batched_linalg/execution/in_stripes.hpp>
+#include <batched_linalg/execution/register_mapping.hpp>
 #include <batched_linalg/execution/routine.hpp>
 #include <batched_linalg/execution/tuning.hpp>
 #include <cstddef>
@@ -35,7 +35,7 @@ using ResultOf = typename Algorithm::template Result<T>;
 
 template <class Algorithm, class... Ms>
 BATCHED_LINALG_FLAT auto run_unrolled(Algorithm algorithm, Ms... operands) {
-  UnrolledMapping mapping;
+  RegisterMapping<OwnTile> mapping;
   return algorithm.run(mapping, operands...);
 }
 
@@ -69,14 +69,27 @@ BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
   }
 }
 
+template <class Algorithm, Real T, class... Ms>
+BATCHED_LINALG_INLINE auto run_by_group(const Algorithm &algorithm, const LaneGroup &group,
+                                        T *workspace, const Ms &...operands) {
+  using Tile = typename Algorithm::Tuning::TeamTile;
+  if constexpr (!std::is_void_v<Tile>) {
+    if (group.size == warp_size && (Tile::holds(operands) && ...)) {
+      RegisterMapping<Tile> mapping{{group.rank}};
+      return algorithm.run(mapping, operands...);
+    }
+  }
+  InPlaceMapping<T, LaneGroup> mapping(group, workspace);
+  return algorithm.run(mapping, operands...);
+}
+
 template <class Algorithm, TeamMember Member, Real T, class... Ms>
 BATCHED_LINALG_INLINE auto run_by_team(const Algorithm &algorithm, const Member &member,
                                        T *workspace, const Ms &...operands) {
   ResultOf<Algorithm, T> result{};
   if constexpr (HasWarps<typename Member::execution_space>) {
     const LaneGroup group = team_lanes(first_entries(operands...) >= tuning::several_warps_entries);
-    InPlaceMapping<T, LaneGroup> mapping(group, workspace);
-    if (group.rank < group.size) result = algorithm.run(mapping, operands...);
+    if (group.rank < group.size) result = run_by_group(algorithm, group, workspace, operands...);
     if (group.size < team_lane_count()) member.team_broadcast(result, 0);
   } else {
     // A barrier between CPU threads costs more than a step of a small matrix, so one thread works.

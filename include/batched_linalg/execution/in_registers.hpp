@@ -12,8 +12,10 @@ namespace batched_linalg::detail {
 struct Tiling {
   int row_lanes, column_lanes;
   int row_slots, column_slots;
-  int resident_teams =
-      1;  ///< The teams that should fit a multiprocessor, which caps the registers.
+  /// The teams that should fit a multiprocessor, which caps the registers.
+  int resident_teams = 1;
+  /// Whether it serves only batches whose index runs fastest.
+  bool batch_fastest_only = false;
 };
 
 /// A step of a loop that is unrolled in blocks. The block alone decides which slots it touches.
@@ -298,35 +300,6 @@ class InOwnRegisters : public InRegisters<T, 1, 1, R, C> {
     unrolled<Bound>([&](int k) {
       if (k >= first && k < last) f(k);
     });
-  }
-};
-
-/// The mapping of one thread that knows every size at compile time.
-struct UnrolledMapping {
-  template <class M>
-  BATCHED_LINALG_INLINE static auto create(const M & /*m*/) {
-    constexpr int rows = M::static_rows, cols = M::static_cols;
-    return InOwnRegisters<typename M::value_type, rows, cols>(rows, cols, 0);
-  }
-
-  template <class M>
-  BATCHED_LINALG_INLINE static auto open(const M &m) {
-    auto a = create(m);
-    each_entry(a, [&](auto i, auto j) { a.set(i, j, m.at(i.index, j.index)); });
-    return a;
-  }
-  BATCHED_LINALG_INLINE static auto open_right_hand_sides(const auto &m) { return open(m); }
-
-  template <Distributed A, class M>
-  BATCHED_LINALG_INLINE static void store(A &a, const M &m) {
-    each_entry(a, [&](auto i, auto j) {
-      if (i.index < m.rows) m.at(i.index, j.index) = a(i, j);
-    });
-  }
-
-  template <int Arrays = 1, Distributed A>
-  BATCHED_LINALG_INLINE static typename A::Values per_column(const A & /*a*/) {
-    return {};
   }
 };
 

@@ -1,7 +1,7 @@
 // Every size at which the library changes from one mapping to another. None affects accuracy.
 #pragma once
 
-#include <batched_linalg/execution/in_registers.hpp>
+#include <batched_linalg/execution/register_mapping.hpp>
 #include <cstddef>
 
 namespace batched_linalg::detail::tuning {
@@ -46,25 +46,29 @@ struct Default {
   using Tilings = TilingList<>;
   /// Whether the matrices of a warp run in lock-step there.
   static constexpr bool lock_step = false;
+  /// A user's GPU team copies matrices that fit this to the registers of a warp.
+  using TeamTile = void;
 };
 
 struct Householder : Default {
-  using Tilings = TilingList<Tiling{1, 2, 2, 1, 8},    // 2 × 2
-                             Tiling{1, 4, 4, 1, 8},    // 4 × 4
-                             Tiling{4, 1, 2, 3, 7},    // 8 × 3
-                             Tiling{1, 4, 8, 1, 6},    // 8 × 4
-                             Tiling{1, 4, 8, 2, 5},    // 8 × 8
-                             Tiling{1, 4, 16, 2, 3},   // 16 × 8
-                             Tiling{1, 4, 12, 3, 3},   // 12 × 12
-                             Tiling{1, 8, 16, 2, 4},   // 16 × 16
-                             Tiling{2, 4, 12, 3, 3},   // 24 × 12
-                             Tiling{2, 4, 16, 4, 2},   // 32 × 16
-                             Tiling{2, 8, 12, 3, 3},   // 24 × 24
-                             Tiling{2, 8, 16, 4, 2},   // 32 × 32
-                             Tiling{8, 4, 12, 2, 3},   // 96 × 8
-                             Tiling{8, 4, 6, 6, 3},    // 48 × 24
-                             Tiling{8, 4, 8, 8, 2},    // 64 × 32
-                             Tiling{8, 4, 16, 4, 2}>;  // 128 × 16
+  using TeamTile = WarpTile<4, 8, 4, 1>;                   // 16 × 8
+  using Tilings = TilingList<Tiling{1, 2, 2, 1, 8},        // 2 × 2
+                             Tiling{1, 1, 3, 3, 8, true},  // 3 × 3
+                             Tiling{1, 4, 4, 1, 8},        // 4 × 4
+                             Tiling{4, 1, 2, 3, 7},        // 8 × 3
+                             Tiling{1, 4, 8, 1, 6},        // 8 × 4
+                             Tiling{1, 4, 8, 2, 5},        // 8 × 8
+                             Tiling{1, 4, 16, 2, 3},       // 16 × 8
+                             Tiling{1, 4, 12, 3, 3},       // 12 × 12
+                             Tiling{1, 8, 16, 2, 4},       // 16 × 16
+                             Tiling{2, 4, 12, 3, 3},       // 24 × 12
+                             Tiling{2, 4, 16, 4, 2},       // 32 × 16
+                             Tiling{2, 8, 12, 3, 3},       // 24 × 24
+                             Tiling{2, 8, 16, 4, 2},       // 32 × 32
+                             Tiling{8, 4, 12, 2, 3},       // 96 × 8
+                             Tiling{8, 4, 6, 6, 3},        // 48 × 24
+                             Tiling{8, 4, 8, 8, 2},        // 64 × 32
+                             Tiling{8, 4, 16, 4, 2}>;      // 128 × 16
 };
 
 /// The sweeps wait on roots and divisions, which only wide packs hide.

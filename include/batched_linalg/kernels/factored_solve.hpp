@@ -33,13 +33,14 @@ BATCHED_LINALG_INLINE int solve_with_factors(const MatrixR &R, const MatrixQ &Q,
 
   // A column of R has the norm of the same column of A, so QRSolve's test applies.
   bool singular = false, bad_input = has_non_finite(x);
-  back_substitute(r, x, only, [&](int k, T pivot) {
+  back_substitute(r, x, only, [&](T entry, int k, T pivot) {
     const InMemory column(R.at, k + 1, n, Solo{});
     const Column j{k};
     const T unit = normalizer(column_size(column, j));
     const T norm2 = column.sum(j, [&](int i) { return square(column(i, j) * unit); });
     singular = singular || square(pivot * unit) <= singular_fraction<T>(m) * norm2;
     bad_input = bad_input || !is_finite(norm2);
+    return entry / pivot;
   });
   multiply_column(x, only, 1 / factor);
 

@@ -13,16 +13,14 @@ BATCHED_LINALG_INLINE T singular_fraction(int size) {
 }
 
 /// Overwrites the leading rows of column j of b with the solution of R x = b_j, for the upper
-/// triangle of r. Shows each diagonal entry to inspect(k, pivot).
+/// triangle of r. divide(x, k, pivot) divides by the kth diagonal entry.
 template <Distributed R, Distributed B>
-BATCHED_LINALG_INLINE void back_substitute(const R &r, B &b, auto j, const auto &inspect) {
+BATCHED_LINALG_INLINE void back_substitute(const R &r, B &b, auto j, const auto &divide) {
   using T = NumberOf<B>;
   r.each_step_back(r.cols(), [&](auto k) {
     auto v = r.above(k, k);
-    const T pivot = v.head;
-    inspect(k, pivot);
     // A GPU divides zero slowly, so idle lanes divide one.
-    const T entry = b.entry(k, j), x = (j.active ? entry : T(1)) / pivot;
+    const T entry = b.entry(k, j), x = divide(j.active ? entry : T(1), k, v.head);
     b.add_multiple(v, -x, j);
     b.set_entry(k, j, x);
   });
