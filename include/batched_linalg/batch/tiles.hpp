@@ -180,7 +180,7 @@ template <class Exec, class Job, int P, int L, int R, int C, int Teams>
 struct TileKernel {
   using T = typename Job::Scalar;
   using Mapping = TileMapping<T, P, L, R, C>;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Mapping::team_size, Teams>>;
+  using Policy = Kokkos::TeamPolicy<Exec, TeamBounds<Mapping::team_size, Teams>>;
   Job job;
 
   BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {

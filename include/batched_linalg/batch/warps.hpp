@@ -146,9 +146,9 @@ bool try_warps(const char *label, const Exec &exec, const Job &job) {
   int shift = 1;
   while (1 << shift < warp_size && wanted * sizeof(T) > tuning::bytes_per_lane << shift) ++shift;
 
-  const std::size_t matrices = warp_size >> shift;
+  const int matrices = warp_size >> shift;
   // An odd multiple of the lanes puts the matrices of a half-warp on different banks.
-  const std::size_t share = shift >= 4 ? wanted : (divide_up(wanted, 1 << shift) | 1) << shift;
+  const std::size_t share = shift >= 4 ? wanted : ((((wanted - 1) >> shift) + 1) | 1U) << shift;
   const std::size_t bytes = matrices * share * sizeof(T),
                     capacity = Kernel::Policy::scratch_size_max(0);
   if (bytes > capacity) return false;

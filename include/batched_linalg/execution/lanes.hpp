@@ -20,6 +20,9 @@ namespace batched_linalg::detail {
 using GpuSpace = Kokkos::HIP;
 using LaneMask = std::uint64_t;
 inline constexpr int warp_size = Kokkos::Impl::HIPTraits::WarpSize;
+/// HIP reads the second bound as waves for each SIMD unit, so it gets none.
+template <int Threads, int ResidentTeams>
+using TeamBounds = Kokkos::LaunchBounds<Threads, 1>;
 #else
 #if defined(KOKKOS_ENABLE_CUDA)
 using GpuSpace = Kokkos::Cuda;
@@ -28,6 +31,8 @@ using GpuSpace = void;
 #endif
 using LaneMask = std::uint32_t;
 inline constexpr int warp_size = 32;
+template <int Threads, int ResidentTeams>
+using TeamBounds = Kokkos::LaunchBounds<Threads, ResidentTeams>;
 #endif
 
 /// Whether the threads of an execution space can exchange registers.
@@ -60,13 +65,13 @@ BATCHED_LINALG_INLINE int team_lane_count() {
 
 /// The x of one lane of the caller's aligned group of width lanes.
 template <class T>
-BATCHED_LINALG_INLINE T shuffle(T x, [[maybe_unused]] int lane, [[maybe_unused]] int width) {
+BATCHED_LINALG_INLINE T shuffle(const T &x, [[maybe_unused]] int lane, [[maybe_unused]] int width) {
   return BATCHED_LINALG_ON_GPU(__shfl_sync(whole_warp, x, lane, width), __shfl(x, lane, width), x);
 }
 
 /// The x of the lane whose rank differs from the caller's in the given bits.
 template <class T>
-BATCHED_LINALG_INLINE T shuffle_xor(T x, [[maybe_unused]] int bits,
+BATCHED_LINALG_INLINE T shuffle_xor(const T &x, [[maybe_unused]] int bits,
                                     [[maybe_unused]] LaneMask mask = whole_warp) {
   return BATCHED_LINALG_ON_GPU(__shfl_xor_sync(mask, x, bits), __shfl_xor(x, bits), x);
 }
