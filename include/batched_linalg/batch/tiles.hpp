@@ -76,6 +76,7 @@ class TileMapping {
   BATCHED_LINALG_INLINE void store(InRegisters<T, P, L, R, Slots> a,
                                    const BatchOperand<T> &m) const {
     if (streams(m)) {
+      warp_barrier();  // Another lane may still be reading its input.
       each_staged(a.slots, m, [](const T &slot, T &staged) { staged = slot; });
       return stream(m, [](const T &staged, T &entry) { entry = staged; });
     }
