@@ -118,8 +118,12 @@ std::vector<Caller> every_form() {
 /// The routine in every form and both precisions.
 template <Adapter A, bool every_matrix_type = BATCHED_LINALG_FULL_TESTS>
 Routine adapt(const char *name, const char *batch_name = "") {
-  Routine routine =
-      Routine{name, batch_name, workspace_of<A>, every_form<A, double>()} + every_form<A, float>();
+  Routine routine{name, batch_name, workspace_of<A>, {}};
+#ifdef BATCHED_LINALG_ONLY_SCALAR  // For a check that only compiles.
+  routine = routine + every_form<A, BATCHED_LINALG_ONLY_SCALAR>();
+#else
+  routine = routine + every_form<A, double>() + every_form<A, float>();
+#endif
   if constexpr (every_matrix_type) routine = routine + matrix_type_callers<A>();
   return routine;
 }
