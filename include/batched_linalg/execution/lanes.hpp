@@ -1,4 +1,4 @@
-// The few GPU intrinsics that Kokkos does not expose. No other file depends on CUDA or HIP.
+// The few GPU intrinsics that Kokkos does not expose. Those for arithmetic are in core/scalar.hpp.
 #pragma once
 
 #include <Kokkos_Core.hpp>
