@@ -1,7 +1,10 @@
 // Relative errors of results. Each is near the unit roundoff for a right result, and NaN for a NaN.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <vector>
 
 #include "harness/matrix.hpp"
 
@@ -36,6 +39,34 @@ inline double spectral_error(const Matrix &a, const Matrix &u, const Matrix &val
                              const Matrix &v) {
   return worse(distance(a, u * diagonal(values) * transpose(v)),
                worse(orthogonality_error(u), orthogonality_error(v)));
+}
+
+inline double cholesky_error(const Matrix &a, const Matrix &factored) {
+  const Matrix l = lower_triangle(factored);
+  return distance(a, l * transpose(l));
+}
+
+/// The distance after each column of `actual` is paired with the nearest one left in `expected`.
+/// It checks a pivoted factorization without its indices.
+inline double permuted_distance(const Matrix &expected, const Matrix &actual) {
+  std::vector<int> order(expected.cols);
+  std::iota(order.begin(), order.end(), 0);
+  for (int c = 0; c < actual.cols; ++c) {
+    const auto gap = [&](int other) {
+      return norm(
+          tabulate(actual.rows, 1, [&](int r, int) { return actual(r, c) - expected(r, other); }));
+    };
+    std::iter_swap(order.begin() + c,
+                   std::ranges::min_element(order.begin() + c, order.end(), {}, gap));
+  }
+  return distance(
+      tabulate(expected.rows, expected.cols, [&](int r, int c) { return expected(r, order[c]); }),
+      actual);
+}
+
+/// The backward error of a solution of A X = B.
+inline double solve_error(const Matrix &a, const Matrix &b, const Matrix &x) {
+  return norm(b - a * x) / (norm(a) * norm(x));
 }
 
 /// The backward error in the normal equations, for the X in the first rows of `solved`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace bench {
 
@@ -19,6 +20,8 @@ Matrix top_rows(const Matrix &a, int rows) { return tabulate(rows, a.cols, a); }
 Matrix upper_triangle(const Matrix &a) {
   return tabulate(a.rows, a.cols, [&](int r, int c) { return r <= c ? a(r, c) : 0.0; });
 }
+
+Matrix lower_triangle(const Matrix &a) { return transpose(upper_triangle(transpose(a))); }
 
 Matrix diagonal(const Matrix &column) {
   return tabulate(column.rows, column.rows,
@@ -39,6 +42,26 @@ Matrix operator*(const Matrix &a, const Matrix &b) {
 
 double norm(const Matrix &a) {
   return std::sqrt(std::inner_product(a.entries.begin(), a.entries.end(), a.entries.begin(), 0.0));
+}
+
+double determinant(const Matrix &a) {
+  std::vector<std::vector<long double>> columns;
+  for (auto first = a.entries.begin(); first != a.entries.end(); first += a.rows) {
+    columns.emplace_back(first, first + a.rows);
+  }
+  long double product = 1;
+  for (int k = 0; k < a.cols && product != 0; ++k) {
+    for (int c = k + 1; c < a.cols; ++c) {
+      if (std::abs(columns[c][k]) > std::abs(columns[k][k])) {
+        std::swap(columns[c], columns[k]);
+        product = -product;
+      }
+      const long double factor = columns[c][k] == 0 ? 0 : columns[c][k] / columns[k][k];
+      for (int r = k; r < a.rows; ++r) columns[c][r] -= factor * columns[k][r];
+    }
+    product *= columns[k][k];
+  }
+  return static_cast<double>(product);
 }
 
 Matrix apply_reflectors(const Matrix &reflectors, const Matrix &taus, Matrix b) {
@@ -87,6 +110,23 @@ Matrix general_matrix(const Problem &problem, Random &random) {
   const Matrix u = orthonormal_columns(shape.rows, size, random);
   const Matrix v = orthonormal_columns(shape.cols, size, random);
   return u * diagonal(spectrum(problem.input, size, random)) * transpose(v);
+}
+
+Matrix symmetric_matrix(const Problem &problem, Random &random) {
+  const int n = problem.shape.cols;
+  Matrix a = normal_matrix(n, n, random);
+  if (problem.input != Input::random) {
+    const Matrix q = orthonormal_columns(n, n, random);
+    a = q * diagonal(spectrum(problem.input, n, random)) * transpose(q);
+  }
+  return tabulate(n, n, [&](int r, int c) { return r >= c ? a(r, c) : a(c, r); });
+}
+
+Matrix definite_matrix(const Problem &problem, Random &random) {
+  const Matrix a = general_matrix(problem, random);
+  const Matrix gram = transpose(a) * a;
+  return tabulate(a.cols, a.cols,
+                  [&](int r, int c) { return gram(r, c) / a.cols + (r == c ? 1 : 0); });
 }
 
 }  // namespace bench

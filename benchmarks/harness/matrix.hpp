@@ -40,6 +40,7 @@ Matrix identity(int rows, int cols);
 Matrix transpose(const Matrix &a);
 Matrix top_rows(const Matrix &a, int rows);
 Matrix upper_triangle(const Matrix &a);
+Matrix lower_triangle(const Matrix &a);
 Matrix diagonal(const Matrix &column);
 Matrix operator-(const Matrix &a, const Matrix &b);
 
@@ -48,6 +49,9 @@ Matrix operator*(const Matrix &a, const Matrix &b);
 
 /// The Frobenius norm.
 double norm(const Matrix &a);
+
+/// By elimination in long double.
+double determinant(const Matrix &a);
 
 /// Q B, for the Q that `reflectors` and `taus` hold in the storage of LAPACK's geqrf.
 Matrix apply_reflectors(const Matrix &reflectors, const Matrix &taus, Matrix b);
@@ -64,5 +68,9 @@ Matrix orthonormal_columns(int rows, int cols, Random &random);
 Matrix spectrum(Input input, int size, Random &random);
 
 Matrix general_matrix(const Problem &problem, Random &random);
+Matrix symmetric_matrix(const Problem &problem, Random &random);
+
+/// Positive definite, and well enough conditioned to stay so in single precision.
+Matrix definite_matrix(const Problem &problem, Random &random);
 
 }  // namespace bench

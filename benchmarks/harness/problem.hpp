@@ -49,5 +49,8 @@ inline bool is_tall(const Problem &problem) { return problem.shape.rows >= probl
 inline bool is_wide(const Problem &problem) { return problem.shape.rows <= problem.shape.cols; }
 inline bool is_square(const Problem &problem) { return problem.shape.rows == problem.shape.cols; }
 inline bool has_full_rank(const Problem &problem) { return problem.input != Input::rank_deficient; }
+inline bool is_invertible(const Problem &problem) {
+  return is_square(problem) && has_full_rank(problem);
+}
 
 }  // namespace bench

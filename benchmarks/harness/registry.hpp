@@ -49,6 +49,11 @@ struct Interface {
   const char *algorithm = "";
 };
 
+/// For a routine whose A must be positive definite.
+inline Matrices definite_input(const Problem &problem, Random &random) {
+  return {definite_matrix(problem, random)};
+}
+
 /// What a routine computes, however it is called.
 struct Routine {
   std::string name;

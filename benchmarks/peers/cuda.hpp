@@ -49,7 +49,7 @@ class Pointers {
 
   KOKKOS_FUNCTION void operator()(int b) const { addresses_(b).value = batch_.matrix(b); }
 
-  T *const *get() const { return reinterpret_cast<T *const *>(addresses_.data()); }
+  T **get() const { return reinterpret_cast<T **>(addresses_.data()); }
 
  private:
   Batch<T> batch_;

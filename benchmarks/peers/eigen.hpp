@@ -16,6 +16,15 @@ auto eigen_map(const Batch<T> &batch, int b) {
   return Eigen::Map<Eigen::Matrix<T, Rows, Cols>>(batch.matrix(b), batch.rows, batch.cols);
 }
 
+/// Fixed sizes have one right-hand side, and dynamic ones are quicker if told when that is so.
+template <int Rows, std::floating_point T>
+void with_rhs(const Batch<T> &rhs, int b, const auto &use) {
+  if constexpr (Rows == Eigen::Dynamic) {
+    if (rhs.cols > 1) return use(eigen_map<Rows, Eigen::Dynamic>(rhs, b));
+  }
+  use(eigen_map<Rows, 1>(rhs, b));
+}
+
 /// Built once per thread, so that Eigen need not allocate for each matrix.
 template <class M, class T>
 concept EigenMethod =

@@ -9,15 +9,6 @@ namespace {
 
 using Real = BENCH_SCALAR;
 
-/// Fixed sizes have one right-hand side, and dynamic ones are quicker if told when that is so.
-template <int Rows, std::floating_point T>
-void with_rhs(const Batch<T> &rhs, int b, const auto &use) {
-  if constexpr (Rows == Eigen::Dynamic) {
-    if (rhs.cols > 1) return use(eigen_map<Rows, Eigen::Dynamic>(rhs, b));
-  }
-  use(eigen_map<Rows, 1>(rhs, b));
-}
-
 /// Factors A, and writes back R and the reflectors.
 template <std::floating_point T, int Rows, int Cols>
 struct Factor {

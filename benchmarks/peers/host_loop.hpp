@@ -10,6 +10,13 @@
 
 namespace bench {
 
+/// Room for the largest block size that LAPACK's QR routines use.
+template <std::floating_point T>
+int blocked_work_size(const Batch<T> &a, int rhs = 0) {
+  constexpr int block = 64;
+  return block * (a.rows + a.cols + rhs + block + 1);
+}
+
 /// Calls `solve(first, count, work)` for each group of up to `group` matrices. `work` holds
 /// `work_size` scalars, on cache lines of its own.
 template <std::floating_point T, std::invocable<int, int, T *> Solve>

@@ -11,12 +11,6 @@ namespace {
 
 using Real = BENCH_SCALAR;
 
-/// Room for the largest block size that these routines use.
-int work_size(const Batch<Real> &a, int rhs = 0) {
-  constexpr int block = 64;
-  return block * (a.rows + a.cols + rhs + block + 1);
-}
-
 /// The three steps of QR. The unblocked forms skip the block-size queries, which can cost more
 /// than a small matrix does; they take the same arguments, less the workspace length.
 class Steps {
@@ -28,17 +22,17 @@ class Steps {
         apply_q_(library.routine<Real>(blocked ? "ormqr" : "orm2r")) {}
 
   void factor(const Batch<Real> &a, int b, Real *taus, Real *work) const {
-    call(factor_, work_size(a), a.rows, a.cols, a.matrix(b), a.rows, taus, work);
+    call(factor_, blocked_work_size(a), a.rows, a.cols, a.matrix(b), a.rows, taus, work);
   }
 
   void form_q(const Batch<Real> &q, int b, Real *taus, Real *work) const {
-    call(form_q_, work_size(q), q.rows, q.cols, q.cols, q.matrix(b), q.rows, taus, work);
+    call(form_q_, blocked_work_size(q), q.rows, q.cols, q.cols, q.matrix(b), q.rows, taus, work);
   }
 
   void apply_q(char transpose, const Batch<Real> &a, const Batch<Real> &rhs, int b, Real *taus,
                Real *work) const {
-    call(apply_q_, work_size(a, rhs.cols), 'L', transpose, a.rows, rhs.cols, a.cols, a.matrix(b),
-         a.rows, taus, rhs.matrix(b), a.rows, work);
+    call(apply_q_, blocked_work_size(a, rhs.cols), 'L', transpose, a.rows, rhs.cols, a.cols,
+         a.matrix(b), a.rows, taus, rhs.matrix(b), a.rows, work);
   }
 
  private:
@@ -64,7 +58,7 @@ void back_substitute(FortranRoutine trtrs, const Batch<Real> &r, const Batch<Rea
 Launch with_taus(const Batches<Real> &batches,
                  const std::invocable<int, Real *, Real *> auto &solve) {
   const Batch<Real> a = batches[0];
-  return for_each_matrix<Real>(a.count, a.cols + work_size(a, batches.back().cols),
+  return for_each_matrix<Real>(a.count, a.cols + blocked_work_size(a, batches.back().cols),
                                [=](int b, Real *work) { solve(b, work, work + a.cols); });
 }
 
@@ -106,7 +100,7 @@ Launch solve_in_steps(const LapackLibrary &library, bool blocked, const Batches<
 
 Launch solve_by_gels(const LapackLibrary &library, const Batches<Real> &batches) {
   const FortranRoutine gels = library.routine<Real>("gels");
-  const int length = work_size(batches[0], batches[1].cols);
+  const int length = blocked_work_size(batches[0], batches[1].cols);
   return for_each_matrix<Real>(batches[0].count, length,
                                [=, a = batches[0], rhs = batches[1]](int b, Real *work) {
                                  gels('N', a.rows, a.cols, rhs.cols, a.matrix(b), a.rows,

@@ -23,13 +23,7 @@ struct Evd {
 };
 
 Matrices make_inputs(const Problem &problem, Random &random) {
-  const int n = problem.shape.cols;
-  Matrix a = normal_matrix(n, n, random);
-  if (problem.input != Input::random) {
-    const Matrix q = orthonormal_columns(n, n, random);
-    a = q * diagonal(spectrum(problem.input, n, random)) * transpose(q);
-  }
-  return {tabulate(n, n, [&](int r, int c) { return r >= c ? a(r, c) : a(c, r); })};
+  return {symmetric_matrix(problem, random)};
 }
 
 double error(const Matrices &in, const Matrices &out) {

@@ -19,8 +19,6 @@ struct TriangularSolve {
   }
 };
 
-bool accepts(const Problem &problem) { return is_square(problem) && has_full_rank(problem); }
-
 /// The diagonal is shifted, because the inverse of a random triangle grows exponentially with n.
 Matrices make_inputs(const Problem &problem, Random &random) {
   Matrix r = upper_triangle(general_matrix(problem, random));
@@ -28,14 +26,12 @@ Matrices make_inputs(const Problem &problem, Random &random) {
   return {r};
 }
 
-double error(const Matrices &in, const Matrices &out) {
-  return norm(in[1] - in[0] * out[1]) / (norm(in[0]) * norm(out[1]));
-}
+double error(const Matrices &in, const Matrices &out) { return solve_error(in[0], in[1], out[1]); }
 
 const Registration registration([] {
   add_routine<BENCH_SCALAR, TriangularSolve>({.name = "triangular_solve",
                                               .has_rhs = true,
-                                              .accepts = accepts,
+                                              .accepts = is_invertible,
                                               .make_inputs = make_inputs,
                                               .error = error},
                                              Using<bl::TriangularSolve>());

@@ -1,4 +1,4 @@
-// cuBLAS's batched QR, least squares and triangular solve. It has none that forms or applies Q.
+// cuBLAS's batched QR, least squares, triangular and LU solves. None forms or applies Q.
 #include <cublas_v2.h>
 
 #include "harness/registry.hpp"
@@ -58,12 +58,28 @@ Launch triangular_solve(const Batches<Real> &batches) {
   };
 }
 
+Launch lu_solve(const Batches<Real> &batches) {
+  const Batch<Real> a = batches[0];
+  const Kokkos::View<int **, Exec> pivots("bench::pivots", a.count, a.rows);
+  const Kokkos::View<int *, Exec> statuses("bench::statuses", a.count);
+  return [=, rhs = batches[1].cols, matrices = Pointers(a), sides = Pointers(batches[1])] {
+    const auto getrf = in_precision<Real>(cublasSgetrfBatched, cublasDgetrfBatched);
+    const auto getrs = in_precision<Real>(cublasSgetrsBatched, cublasDgetrsBatched);
+    int info = 0;
+    require_success(
+        getrf(handle(), a.rows, matrices.get(), a.rows, pivots.data(), statuses.data(), a.count));
+    require_success(getrs(handle(), CUBLAS_OP_N, a.rows, rhs, matrices.get(), a.rows, pivots.data(),
+                          sides.get(), a.rows, &info, a.count));
+  };
+}
+
 const Registration registration([] {
   auto &peers = registry<Real>().peers;
   peers.push_back({"cublas", "qr_r", {"geqrfBatched", qr_r}});
   peers.push_back({"cublas", "householder_qr", {"geqrfBatched", householder_qr}});
   peers.push_back({"cublas", "qr_solve", {"gelsBatched", least_squares}});
   peers.push_back({"cublas", "triangular_solve", {"trsmBatched", triangular_solve}});
+  peers.push_back({"cublas", "lu_solve", {"getrfBatched", lu_solve}});
 });
 
 }  // namespace

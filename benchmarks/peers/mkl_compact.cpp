@@ -2,6 +2,7 @@
 // unpacking are timed, as they are in our batch calls.
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <string>
 #include <type_traits>
@@ -51,6 +52,15 @@ class Compact {
     geqrf_(column_major, rows, cols, a, rows, taus, work, cols * width(), &info, format_, count);
   }
 
+  /// Factors A, and solves with the factor and then with its transpose.
+  void cholesky_solve(int n, int rhs, int count, Real *a, Real *b) const {
+    int info = 0;
+    potrf_(column_major, lower, n, a, n, &info, format_, count);
+    for (const int form : {no_transpose, transposed}) {
+      trsm_(column_major, left, lower, form, non_unit, n, rhs, 1, a, n, b, n, format_, count);
+    }
+  }
+
   void back_substitute(const Batch<Real> &shape, int rhs, int count, Real *r, Real *b) const {
     trsm_(column_major, left, upper, no_transpose, non_unit, shape.cols, rhs, 1, r, shape.rows, b,
           shape.rows, format_, count);
@@ -60,13 +70,16 @@ class Compact {
   // The values of MKL's enumerations, which follow CBLAS.
   static constexpr int column_major = 102;
   static constexpr int no_transpose = 111;
+  static constexpr int transposed = 112;
   static constexpr int upper = 121;
+  static constexpr int lower = 122;
   static constexpr int non_unit = 131;
   static constexpr int left = 141;
   static constexpr int sse_format = 181;  // AVX and AVX-512 are the next two.
 
   using Move = void(int, int, int, Real *const *, int, Real *, int, int, int);
   using Geqrf = void(int, int, int, Real *, int, Real *, Real *, int, int *, int, int);
+  using Potrf = void(int, int, int, Real *, int, int *, int, int);
   using Trsm = void(int, int, int, int, int, int, int, Real, Real *, int, Real *, int, int, int);
 
   template <class Function>
@@ -92,6 +105,7 @@ class Compact {
   Move *pack_ = function<Move>(name_of("gepack"));
   Move *unpack_ = function<Move>(name_of("geunpack"));
   Geqrf *geqrf_ = function<Geqrf>(name_of("geqrf"));
+  Potrf *potrf_ = function<Potrf>(name_of("potrf"));
   Trsm *trsm_ = function<Trsm>(name_of("trsm"));
 };
 
@@ -147,20 +161,36 @@ Launch least_squares(const Batches<Real> &batches) {
   return for_each_group<Real>(a.count, group, 2 * (packs * joined_size + vectors), solve);
 }
 
-Launch triangular_solve(const Batches<Real> &batches) {
+/// Packs A and B, calls `solve(mkl, first, count, packed_a, packed_rhs)`, and unpacks B.
+Launch solve_packed(const Batches<Real> &batches,
+                    const std::invocable<Compact, int, int, Real *, Real *> auto &solve) {
   const Compact mkl;
-  const Batch<Real> r = batches[0];
+  const Batch<Real> a = batches[0];
   const Batch<Real> rhs = batches[1];
-  const int group = mkl.group_size(r);
+  const int group = mkl.group_size(a);
   const int packs = group / mkl.width();
-  return for_each_group<Real>(r.count, group, packs * (mkl.pack_size(r) + mkl.pack_size(rhs)),
-                              [=](int first, int count, Real *packed_r) {
-                                Real *const packed_rhs = packed_r + packs * mkl.pack_size(r);
-                                mkl.pack(r, first, count, packed_r);
+  return for_each_group<Real>(a.count, group, packs * (mkl.pack_size(a) + mkl.pack_size(rhs)),
+                              [=](int first, int count, Real *packed_a) {
+                                Real *const packed_rhs = packed_a + packs * mkl.pack_size(a);
+                                mkl.pack(a, first, count, packed_a);
                                 mkl.pack(rhs, first, count, packed_rhs);
-                                mkl.back_substitute(r, rhs.cols, count, packed_r, packed_rhs);
+                                solve(mkl, first, count, packed_a, packed_rhs);
                                 mkl.unpack(rhs, first, count, packed_rhs);
                               });
+}
+
+Launch triangular_solve(const Batches<Real> &batches) {
+  return solve_packed(batches, [batches](const Compact &mkl, int, int count, Real *r, Real *b) {
+    mkl.back_substitute(batches[0], batches[1].cols, count, r, b);
+  });
+}
+
+Launch cholesky_solve(const Batches<Real> &batches) {
+  return solve_packed(batches,
+                      [batches](const Compact &mkl, int first, int count, Real *a, Real *b) {
+                        mkl.cholesky_solve(batches[0].rows, batches[1].cols, count, a, b);
+                        mkl.unpack(batches[0], first, count, a);
+                      });
 }
 
 const Registration registration([] {
@@ -169,6 +199,7 @@ const Registration registration([] {
   peers.push_back({"mkl-compact", "householder_qr", {"geqrf", factor}});
   peers.push_back({"mkl-compact", "qr_solve", {"geqrf", least_squares}});
   peers.push_back({"mkl-compact", "triangular_solve", {"trsm", triangular_solve}});
+  peers.push_back({"mkl-compact", "cholesky_solve", {"potrf", cholesky_solve}});
 });
 
 }  // namespace

@@ -1,4 +1,4 @@
-// cuSOLVER's batched SVD and symmetric EVD.
+// cuSOLVER's batched SVD, symmetric EVD and Cholesky solve.
 #include <cusolverDn.h>
 
 #include "harness/registry.hpp"
@@ -98,6 +98,19 @@ Launch jacobi_evd(const Batches<Real> &batches) {
       std::bind_front(call, in_precision<Real>(cusolverDnSsyevjBatched, cusolverDnDsyevjBatched)));
 }
 
+Launch cholesky_solve(const Batches<Real> &batches) {
+  const Batch<Real> a = batches[0];
+  const Kokkos::View<int *, Exec> statuses("bench::statuses", a.count);
+  return [=, matrices = Pointers(a), sides = Pointers(batches[1])] {
+    const auto potrf = in_precision<Real>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched);
+    const auto potrs = in_precision<Real>(cusolverDnSpotrsBatched, cusolverDnDpotrsBatched);
+    require_success(potrf(solver().handle, CUBLAS_FILL_MODE_LOWER, a.rows, matrices.get(), a.rows,
+                          statuses.data(), a.count));
+    require_success(potrs(solver().handle, CUBLAS_FILL_MODE_LOWER, a.rows, 1, matrices.get(),
+                          a.rows, sides.get(), a.rows, statuses.data(), a.count));
+  };
+}
+
 const Registration registration([] {
   const auto add = [](const char *routine, const char *name, const Prepare<Real> &prepare,
                       bool (*accepts)(Shape), void (*rearrange)(Matrices &) = nullptr) {
@@ -114,6 +127,11 @@ const Registration registration([] {
   add("singular_values", "gesvdjBatched", values_only<jacobi_svd>, small_square);
   add("singular_values", "gesvdaStridedBatched", values_only<approximate_svd>, tall);
   add("evd", "syevjBatched", jacobi_evd, tall, take_vectors_from_a);
+  // potrsBatched takes only one right-hand side.
+  registry<Real>().peers.push_back(
+      {"cusolver", "cholesky_solve", {"potrfBatched", cholesky_solve}, [](Shape s) {
+         return s.rhs == 1;
+       }});
 });
 
 }  // namespace
