@@ -1,11 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Version.cmake)
 project(BatchedLinalg
-  VERSION 0.1.0
+  VERSION ${batched_linalg_version}
   DESCRIPTION "Dense linear algebra for many small matrices, on Kokkos"
   LANGUAGES CXX)
 
 option(BATCHED_LINALG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BATCHED_LINALG_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(BATCHED_LINALG_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(BATCHED_LINALG_BUILD_CHECKS "Test packaging, compiler messages and the docs too" ON)
 option(BATCHED_LINALG_BENCHMARKS "Build the benchmark" OFF)
 option(BATCHED_LINALG_FULL_TESTS "Test every routine, not only QR, on every matrix type" OFF)
 option(BATCHED_LINALG_NATIVE "Tune the tests, examples and benchmark for this CPU" OFF)
@@ -24,7 +27,9 @@ target_include_directories(BatchedLinalg INTERFACE
 target_compile_features(BatchedLinalg INTERFACE cxx_std_20)
 target_link_libraries(BatchedLinalg INTERFACE Kokkos::kokkos)
 
-include(cmake/Install.cmake)
+if(BATCHED_LINALG_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 include(cmake/ProgramFlags.cmake)
 
 if(BATCHED_LINALG_TESTS)

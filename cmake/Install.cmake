@@ -10,3 +10,11 @@ install(EXPORT BatchedLinalgTargets NAMESPACE BatchedLinalg:: DESTINATION "${pac
 install(FILES cmake/BatchedLinalgConfig.cmake "${PROJECT_BINARY_DIR}/BatchedLinalgConfigVersion.cmake"
   DESTINATION "${package_dir}")
 install(FILES LICENSE TYPE DOC)
+
+# A parent project's archive is its own to describe.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON) # Or make would build the tests first.
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME "BatchedLinalg-${PROJECT_VERSION}") # Headers suit every system.
+  include(CPack)
+endif()
