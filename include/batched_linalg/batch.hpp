@@ -7,18 +7,13 @@
 
 #include <batched_linalg/batch/cross_calls.hpp>
 #include <batched_linalg/batch/driver.hpp>
+#include <batched_linalg/batch/function_calls.hpp>
+#include <batched_linalg/batch/solver_calls.hpp>
 #include <batched_linalg/batch/svd.hpp>
 #include <batched_linalg/batched_linalg.hpp>
 #include <cstddef>
 
 namespace batched_linalg::batch {
-
-using detail::ExecutionSpace;
-using detail::Matrices;
-using detail::OptionalMatrices;
-using detail::OptionalStatus;
-using detail::RightHandSides;
-using detail::Vectors;
 
 /// QRDecomposition: A becomes R.
 template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewQ = std::nullptr_t,
@@ -110,11 +105,8 @@ template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewQ, Vectors V
 void symmetric_evd(const Exec &exec, const ViewA &A, const ViewQ &Q, const ViewW &W,
                    const Status &status = {}) {
   const auto call = detail::batch_call("batched_linalg::batch::symmetric_evd", exec, A);
-  const detail::SymmetricEVDRoutine routine{};
-  const auto a = call.output(A), q = call.output(Q), w = call.output(W).transposed();
-  call.check(routine, a, q, w);
-  if (!call.try_in_registers(detail::JacobiEVDRoutine{}, status, a, q, w))
-    call.launch_checked(routine, status, a, q, w);
+  call.launch_either(detail::JacobiEVDRoutine{}, detail::SymmetricEVDRoutine{}, status,
+                     call.output(A), call.output(Q), call.output(W).transposed());
 }
 
 }  // namespace batched_linalg::batch

@@ -55,11 +55,6 @@ struct ApplyQRoutine : RoutineBase<ApplyQRoutine<Transpose>> {
                      : "ApplyQ: QR must be m x n, m >= n, with n taus, and B have m rows";
   }
 
-  BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape /*qr*/, Shape /*taus*/,
-                                                               Shape /*b*/) {
-    return 0;
-  }
-
   template <class Mapping, class MatrixQR, class Taus, class MatrixB>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixQR &QR, const Taus &in,
                                         const MatrixB &B) {

@@ -91,8 +91,6 @@ struct RotateColumnsRoutine : RoutineBase<RotateColumnsRoutine> {
     return "JacobiSVD::rotate_columns: p and q must be two different columns of A";
   }
 
-  BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape /*a*/) { return 0; }
-
   template <class Mapping, class MatrixA>
   BATCHED_LINALG_INLINE auto run(Mapping &mapping, const MatrixA &A) const {
     auto a = mapping.open(A);

@@ -16,21 +16,11 @@ namespace batched_linalg::detail {
 template <class A>
 concept EntrySource = Matrices<A> || (!Kokkos::is_view_v<A> && std::is_class_v<A>);
 
-template <class X>
-concept Option = std::is_arithmetic_v<X>;
-
 }  // namespace batched_linalg::detail
 
 namespace batched_linalg::batch {
 
 using detail::EntrySource;
-using detail::ExecutionSpace;
-using detail::IndexLists;
-using detail::Matrices;
-using detail::Option;
-using detail::OptionalMatrices;
-using detail::OptionalStatus;
-
 /// Maxvol: B becomes A A(I,:)⁻¹ for dominant rows I.
 template <ExecutionSpace Exec, Matrices ViewA, Matrices ViewB, IndexLists ViewI,
           OptionalStatus Status>

@@ -9,6 +9,7 @@
 #include <batched_linalg/batch/tiles.hpp>
 #include <batched_linalg/batch/warps.hpp>
 #include <batched_linalg/execution/routine.hpp>
+#include <batched_linalg/kernels/indices.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
@@ -34,6 +35,16 @@ concept RightHandSides = Matrices<V> || ViewOfRank<V, 2>;
 /// View(b, k).
 template <class V>
 concept Vectors = ViewOfRank<V, 2>;
+
+/// View(b, k) of int.
+template <class V>
+concept IndexInputs = ViewOfRank<V, 2> && std::is_same_v<typename V::non_const_value_type, int>;
+template <class V>
+concept IndexLists = IndexInputs<V> && std::is_same_v<typename V::value_type, int>;
+
+/// A trailing argument that is not a View.
+template <class X>
+concept Option = std::is_arithmetic_v<X>;
 
 /// View(b) of int.
 template <class V>
@@ -76,11 +87,31 @@ class BatchCall {
   }
   BatchOperand<T> output(std::nullptr_t) const { return {}; }
 
+  /// One value for each matrix.
+  template <ViewOfRank<1> V>
+  BatchOperand<T> values(const V &view) const {
+    check_view(view);
+    return {{{1, 1, true}, {view.data(), 0, 0}}, static_cast<std::ptrdiff_t>(view.stride(0))};
+  }
+
+  template <IndexInputs V>
+  Indices indices(const V &view, int length) const {
+    check_view(view);
+    if (view.extent_int(1) != length) {
+      throw std::invalid_argument(std::string(name()) + ": expected " + std::to_string(length) +
+                                  " indices for each matrix (got " +
+                                  std::to_string(view.extent(1)) + ")");
+    }
+    return {const_cast<int *>(view.data()), static_cast<std::ptrdiff_t>(view.stride(1)),
+            static_cast<std::ptrdiff_t>(view.stride(0))};
+  }
+
   template <Routine R, class... Operands>
   void check(const R &routine, const Operands &...operands) const {
-    if (const char *mistake = routine.check(operands...)) {
+    // The Views of an empty batch have no data, which is no mistake.
+    const char *const mistake = routine.check(operands...);
+    if (mistake != nullptr && mistake != R::null_pointer)
       throw_wrong_call(mistake, {operands...}, name());
-    }
   }
 
   template <Routine R, OptionalStatus Status, class... Operands>
@@ -92,6 +123,13 @@ class BatchCall {
   void launch_checked(const auto &routine, const auto &status, const auto &...operands) const {
     const auto job = make_job(routine, status, operands...);
     if (count_ > 0) dispatch(job);
+  }
+
+  /// Launches the first routine if the matrices fit its registers, and otherwise the second.
+  void launch_either(const auto &tiny, const auto &routine, const auto &status,
+                     const auto &...operands) const {
+    check(routine, operands...);
+    if (!try_in_registers(tiny, status, operands...)) launch_checked(routine, status, operands...);
   }
 
   // These two launch only if the matrices fit. They work on copies of the inputs.
@@ -115,7 +153,7 @@ class BatchCall {
     return count_ > 0 && try_warps(label_, exec_, make_job(routine, status, operands...));
   }
 
- private:
+ protected:
   template <Routine R, OptionalStatus Status, class... Operands>
   Job<typename R::Algorithm, T, sizeof...(Operands)> make_job(const R &routine,
                                                               const Status &status,
@@ -127,7 +165,6 @@ class BatchCall {
             workspace_size(routine, operands...)};
   }
 
- public:
   /// The label without the library's namespace.
   const char *name() const { return label_ + sizeof("batched_linalg::") - 1; }
 
@@ -149,7 +186,6 @@ class BatchCall {
     return {view.data(), static_cast<std::ptrdiff_t>(view.stride(0))};
   }
 
- private:
   template <class Job>
   void dispatch(const Job &job) const {
     if constexpr (on_gpu) {
@@ -177,3 +213,17 @@ auto batch_call(const char *label, const Exec &exec, const V &first) {
 }
 
 }  // namespace batched_linalg::detail
+
+namespace batched_linalg::batch {
+
+using detail::ExecutionSpace;
+using detail::IndexInputs;
+using detail::IndexLists;
+using detail::Matrices;
+using detail::Option;
+using detail::OptionalMatrices;
+using detail::OptionalStatus;
+using detail::RightHandSides;
+using detail::Vectors;
+
+}  // namespace batched_linalg::batch

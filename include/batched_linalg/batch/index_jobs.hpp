@@ -40,8 +40,7 @@ struct IndexJob {
 
   template <class Group>
   BATCHED_LINALG_INLINE void run(const Group &group, std::int64_t b, T *workspace) const {
-    auto routine = outputs.algorithm;
-    routine.I = routine.I.of_matrix(b);
+    auto routine = outputs.routine(b);
     routine.J = routine.J.of_matrix(b);
     InPlaceMapping<T, Group> mapping(group, workspace);
     const int result = outputs.with_operands(
@@ -168,38 +167,14 @@ void launch_by_rows(const char *label, const Exec &exec, const Job &job) {
   }
 }
 
-/// View(b, k) of int.
-template <class V>
-concept IndexLists = ViewOfRank<V, 2> && std::is_same_v<typename V::value_type, int>;
-
-/// A BatchCall that also takes index lists and computed matrices.
+/// A BatchCall whose matrices may be computed.
 template <ExecutionSpace Exec, Real T>
 class IndexBatchCall : public BatchCall<Exec, T> {
+  using Base = BatchCall<Exec, T>;
+  using Base::count_, Base::exec_, Base::label_;
+
  public:
-  IndexBatchCall(const char *label, const Exec &exec, std::size_t count)
-      : BatchCall<Exec, T>(label, exec, count),
-        label_(label),
-        exec_(exec),
-        count_(static_cast<std::int64_t>(count)) {}
-
-  template <IndexLists V>
-  Indices indices(const V &view, int length) const {
-    this->check_view(view);
-    if (view.extent_int(1) != length) {
-      throw std::invalid_argument(std::string(this->name()) + ": expected " +
-                                  std::to_string(length) + " indices for each matrix (got " +
-                                  std::to_string(view.extent(1)) + ")");
-    }
-    return {view.data(), static_cast<std::ptrdiff_t>(view.stride(1)),
-            static_cast<std::ptrdiff_t>(view.stride(0))};
-  }
-
-  /// One value for each matrix.
-  template <ViewOfRank<1> V>
-  BatchOperand<T> values(const V &view) const {
-    this->check_view(view);
-    return {{{1, 1, true}, {view.data(), 0, 0}}, static_cast<std::ptrdiff_t>(view.stride(0))};
-  }
+  using Base::Base;
 
   /// The matrices to approximate. A functor that does not give its shape takes that of C R.
   template <class Source>
@@ -220,21 +195,12 @@ class IndexBatchCall : public BatchCall<Exec, T> {
   template <Routine R, OptionalStatus Status, class Source, class... Outputs>
   void launch(const R &routine, const Status &status, const Source &a,
               const Outputs &...outputs) const {
-    // The Views of an empty batch have no data, which is no mistake.
-    const char *mistake = routine.check(a, outputs...);
-    if (mistake != nullptr && mistake != R::null_pointer) {
-      throw_wrong_call(mistake, {a, outputs...}, this->name());
-    }
+    this->check(routine, a, outputs...);
     const IndexJob<Source, Job<R, T, sizeof...(Outputs)>> job{
         a,
         {routine, {outputs...}, this->status_array(status), count_, R::workspace(a, outputs...)}};
     if (count_ > 0) launch_by_rows(label_, exec_, job);
   }
-
- private:
-  const char *label_;
-  const Exec &exec_;
-  std::int64_t count_;
 };
 
 /// Starts a call whose scalar and batch count are those of the given View.

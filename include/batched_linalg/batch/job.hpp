@@ -39,6 +39,9 @@ struct StatusArray {
   }
 };
 
+template <class Algorithm>
+concept HasIndices = requires(Algorithm algorithm) { algorithm.I; };
+
 template <class AlgorithmType, Real T, int Operands>
 struct Job {
   using Algorithm = AlgorithmType;
@@ -51,6 +54,13 @@ struct Job {
   std::int64_t count;
   std::size_t workspace;  ///< In scalars, for one matrix.
 
+  /// The algorithm, with the indices of matrix b.
+  BATCHED_LINALG_INLINE Algorithm routine([[maybe_unused]] std::int64_t b) const {
+    Algorithm result = algorithm;
+    if constexpr (HasIndices<Algorithm>) result.I = result.I.of_matrix(b);
+    return result;
+  }
+
   /// Calls f on the operands of matrix b.
   BATCHED_LINALG_INLINE auto with_operands(std::int64_t b, const auto &f) const {
     return expand(b, f, std::make_index_sequence<Operands>());
@@ -58,7 +68,7 @@ struct Job {
 
   template <class Mapping>
   BATCHED_LINALG_INLINE auto run(Mapping &mapping, std::int64_t b) const {
-    return with_operands(b, [&](const auto &...each) { return algorithm.run(mapping, each...); });
+    return with_operands(b, [&](const auto &...each) { return routine(b).run(mapping, each...); });
   }
 
   /// The scalars that one matrix takes, with its workspace, if an operand takes size_of(operand).

@@ -27,6 +27,8 @@ class PackMapping {
   using Packed = InMemory<ColumnMajorAccess<P>, Solo, Registers <= 2 ? 4 : 2>;
 
  public:
+  static constexpr bool holds_several = true;
+
   /// The packs that an operand takes. An odd stride spreads a row over the cache's sets.
   BATCHED_LINALG_INLINE static std::size_t size_of(const Shape &m) {
     return static_cast<std::size_t>(m.rows | 1) * m.cols;
@@ -54,6 +56,11 @@ class PackMapping {
   template <int Arrays = 1>
   BATCHED_LINALG_INLINE auto per_column(const Packed &a) {
     return a.template values_in<Arrays>(take(Arrays * a.cols()));
+  }
+
+  /// Calls f(matrix, its value).
+  BATCHED_LINALG_INLINE void each_own(const P &values, const auto &f) const {
+    for (int lane = 0; lane < matrices_; ++lane) f(lane, static_cast<int>(values[lane]));
   }
 
  private:
@@ -111,7 +118,7 @@ struct OneMatrixKernel {
 
   KOKKOS_FUNCTION void operator()(std::int64_t b, typename Job::Scalar *workspace) const {
     job.status.set(b, job.with_operands(b, [&](const auto &...operands) {
-      return run_alone(job.algorithm, workspace, operands...);
+      return run_alone(job.routine(b), workspace, operands...);
     }));
   }
 };

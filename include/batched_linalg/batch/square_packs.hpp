@@ -2,7 +2,7 @@
 #pragma once
 
 #include <batched_linalg/batch/packs.hpp>
-#include <batched_linalg/execution/in_registers.hpp>
+#include <batched_linalg/execution/in_own_registers.hpp>
 
 namespace batched_linalg::detail {
 

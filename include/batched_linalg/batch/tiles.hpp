@@ -3,7 +3,8 @@
 
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/batch/job.hpp>
-#include <batched_linalg/execution/in_registers.hpp>
+#include <batched_linalg/execution/in_own_registers.hpp>
+#include <batched_linalg/execution/in_tile.hpp>
 #include <batched_linalg/execution/tuning.hpp>
 #include <cstdint>
 
@@ -20,6 +21,7 @@ class TileMapping {
   static constexpr int lanes = P * L;
 
  public:
+  static constexpr bool holds_several = true;
   /// Large matrices that are streamed would not fit the scratch of a full team.
   static constexpr int team_size = tuning::team_lanes / (lanes == 1 && R * C > 16 ? 2 : 1);
   static constexpr int matrices = team_size / lanes;
@@ -50,7 +52,7 @@ class TileMapping {
   template <int Slots = C>
   BATCHED_LINALG_INLINE auto create(const Shape &m) const {
     using Tile =
-        std::conditional_t<lanes == 1, InOwnRegisters<T, R, Slots>, InRegisters<T, P, L, R, Slots>>;
+        std::conditional_t<lanes == 1, InOwnRegisters<T, R, Slots>, InTile<T, P, L, R, Slots>>;
     return Tile(m.rows, m.cols, static_cast<int>(rank_ % warp_size));
   }
 
@@ -91,11 +93,17 @@ class TileMapping {
     return {};
   }
 
+  /// Calls f(matrix, value) in one lane of each matrix.
+  BATCHED_LINALG_INLINE void each_own(int value, const auto &f) const {
+    if (owner().lane == 0 && owner().matrix < present_) f(owner().matrix, value);
+  }
+
   /// The caller's own matrix, where it lies.
   BATCHED_LINALG_INLINE BatchOperand<T> own(const BatchOperand<T> &m) const {
     return m[min(owner().matrix, present_ - 1)];
   }
 
+ private:
   struct Seat {
     int matrix, lane;
   };
@@ -103,7 +111,6 @@ class TileMapping {
     return {static_cast<int>(rank_ / lanes), static_cast<int>(rank_ % lanes)};
   }
 
- private:
   BATCHED_LINALG_INLINE Seat mover() const {
     return {static_cast<int>(rank_ % matrices), static_cast<int>(rank_ / matrices)};
   }
@@ -188,9 +195,8 @@ struct TileKernel {
     const std::int64_t first = std::int64_t{member.league_rank()} * Mapping::matrices;
     const int present = static_cast<int>(min<std::int64_t>(Mapping::matrices, job.count - first));
     Mapping mapping(member.team_rank(), present, scratch_start<T>(member));
-    const int result = job.run(mapping, first);
-    const auto seat = mapping.owner();
-    if (seat.lane == 0 && seat.matrix < present) job.status.set(first + seat.matrix, result);
+    mapping.each_own(job.run(mapping, first),
+                     [&](int matrix, int result) { job.status.set(first + matrix, result); });
   }
 
   /// Launches if every operand fits.

@@ -10,6 +10,11 @@ template <class T, int Count>
 struct Bundle {
   T at[Count];
 
+  Bundle() = default;
+  BATCHED_LINALG_INLINE explicit Bundle(const T &value) {
+    unrolled<Count>([&](int k) { at[k] = value; });
+  }
+
   BATCHED_LINALG_INLINE static Bundle generate(const auto &f) {
     Bundle result;
     unrolled<Count>([&](int k) { result.at[k] = f(k); });
@@ -29,6 +34,7 @@ struct Bundle {
   friend BATCHED_LINALG_INLINE Bundle operator*(const T &x, Arg y) {
     return generate([&](int k) { return x * y.at[k]; });
   }
+
   friend BATCHED_LINALG_INLINE Bundle select(const MaskOf<T> &mask, Arg yes, Arg no) {
     return generate([&](int k) { return select(mask, yes.at[k], no.at[k]); });
   }

@@ -110,6 +110,24 @@ BATCHED_LINALG_INLINE constexpr Skipped optional_output(std::nullptr_t) {
 template <class P>
 concept OptionalPointer = std::is_pointer_v<P> || std::is_null_pointer_v<P>;
 
+/// A matrix that a routine makes for itself.
+template <class T, int Rows, int Cols>
+struct Temporary : Shape {
+  using value_type = T;
+  static constexpr int static_rows = Rows, static_cols = Cols;
+};
+
+/// The workspace that one takes, in either layout, with an odd stride.
+BATCHED_LINALG_INLINE constexpr std::size_t temporary_size(const Shape &m) {
+  return static_cast<std::size_t>(m.rows | 1) * (m.cols | 1);
+}
+
+/// A scalar output, as a matrix.
+template <class T>
+BATCHED_LINALG_INLINE constexpr Operand<StridedAccess<T, int>, 1, 1> one_value(T *value) {
+  return {{1, 1, value != nullptr}, {value, 0, 0}};
+}
+
 /// An array with one value for each of the first min(m, n) columns of a, as a matrix of one row.
 template <class T, class A>
 BATCHED_LINALG_INLINE constexpr auto diagonal_values(T *values, const A &a) {

@@ -161,6 +161,14 @@ struct Pack {
 
 #undef BATCHED_LINALG_EACH_REGISTER
 
+template <Real T, int Registers, std::same_as<Pack<T, Registers>>... More>
+BATCHED_LINALG_INLINE Pack<T, Registers> each_lane(const auto &f, const Pack<T, Registers> &x,
+                                                   const More &...more) {
+  T lanes[Pack<T, Registers>::width];
+  for (int lane = 0; T & result : lanes) result = each_lane(f, x[lane], more[lane]...), ++lane;
+  return Pack<T, Registers>::load(lanes);
+}
+
 /// Transposes a square of registers, by exchanging ever smaller blocks across the diagonal.
 template <Real T, int Width, int Distance = Width / 2>
 BATCHED_LINALG_INLINE void transpose(Pack<T> (&rows)[Width]) {

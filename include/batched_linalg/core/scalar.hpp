@@ -49,6 +49,9 @@ consteval ScalarOf<T> by_precision(float for_float, double for_double) {
 }
 
 template <class T>
+inline constexpr ScalarOf<T> root_epsilon = by_precision<T>(0x1p-11F, 0x1p-26);
+
+template <class T>
 BATCHED_LINALG_INLINE constexpr T select(bool condition, const T &yes, const T &no) {
   return condition ? yes : no;
 }
@@ -106,10 +109,31 @@ BATCHED_LINALG_INLINE T inverse_sqrt(T x) {
   return on_device ? Kokkos::rsqrt(x) : Kokkos::sqrt(x) * (1 / x);
 }
 
+/// 1 / x, where both are normal numbers.
+template <class T>
+BATCHED_LINALG_INLINE T reciprocal(const T &x) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (std::same_as<T, double>) {
+    // A division branches too.
+    double guess = 0;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+    const double error = 1 - x * guess;
+    return guess + guess * (error + error * error);
+  }
+#endif
+  return T(1) / x;
+}
+
 /// The square root of a positive, normal number.
 template <Real T>
 BATCHED_LINALG_INLINE T positive_sqrt(T x) {
   return on_device ? x * inverse_sqrt(x) : Kokkos::sqrt(x);
+}
+
+/// Calls a function of scalars, once for each lane of a pack.
+template <Real T, std::same_as<T>... More>
+BATCHED_LINALG_INLINE T each_lane(const auto &f, T x, More... more) {
+  return static_cast<T>(f(x, more...));
 }
 
 /// An index as a number, to be kept in a workspace, and the way back.
@@ -132,17 +156,34 @@ BATCHED_LINALG_INLINE MaskOf<T> is_finite(const T &x) {
   return abs(x) <= T(largest_finite<T>);
 }
 
+template <Real T>
+using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
 /// The power of two that brings a non-negative size closest to [1, 2), among those whose reciprocal
 /// is normal too. Multiplying by it does not round.
 template <Real T>
 BATCHED_LINALG_INLINE T normalizer(T size) {
-  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using Bits = BitsOf<T>;
   constexpr int shift = std::numeric_limits<T>::digits - 1;
   constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
   constexpr T least = smallest_normal<T>, most = 1 / least;
   // Written so that NaN counts as large.
   const T above = size < least ? least : size, inside = above < most ? above : most;
   return Kokkos::bit_cast<T>((Bits{2 * bias} - (Kokkos::bit_cast<Bits>(inside) >> shift)) << shift);
+}
+
+/// The e of a normal number 2^e, and the way back.
+template <Real T>
+BATCHED_LINALG_INLINE T exponent_of(T power) {
+  using Limits = std::numeric_limits<T>;
+  const auto biased = static_cast<int>(Kokkos::bit_cast<BitsOf<T>>(power) >> (Limits::digits - 1));
+  return static_cast<T>(biased + 1 - Limits::max_exponent);
+}
+template <Real T>
+BATCHED_LINALG_INLINE T power_of_two(int exponent) {
+  using Limits = std::numeric_limits<T>;
+  return Kokkos::bit_cast<T>(static_cast<BitsOf<T>>(exponent - 1 + Limits::max_exponent)
+                             << (Limits::digits - 1));
 }
 
 }  // namespace batched_linalg::detail

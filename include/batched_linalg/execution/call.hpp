@@ -29,6 +29,13 @@ BATCHED_LINALG_INLINE constexpr std::size_t first_entries(const Shape &m, const 
   return entries(m);
 }
 
+template <class Algorithm, Real T>
+BATCHED_LINALG_INLINE constexpr std::size_t striped_size(const Shape &a, const auto &...rest) {
+  using Mapping = StripedMapping<T>;
+  const std::size_t temporary = max(Mapping::size_of(a), Mapping::size_of(a.transposed()));
+  return (Mapping::size_of(a) + ... + Mapping::size_of(rest)) + Algorithm::temporaries * temporary;
+}
+
 /// What a call returns: an int, unless the routine names another type.
 template <class Algorithm, Real T>
 using ResultOf = typename Algorithm::template Result<T>;
@@ -56,12 +63,12 @@ BATCHED_LINALG_FLAT auto run_in_place(Algorithm algorithm, T *workspace, Ms... o
 template <class Algorithm, Real T, class... Ms>
 BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
                                      const Ms &...operands) {
-  if constexpr (Algorithm::worth_a_copy && (is_small_and_static<Ms> && ...)) {
+  if constexpr (Algorithm::worth_a_copy && Algorithm::unrolls && (is_small_and_static<Ms> && ...)) {
     return run_unrolled(algorithm, operands...);
   } else {
     if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
       if (first_entries(operands...) >= tuning::striped_entries &&
-          (StripedMapping<T>::size_of(operands) + ...) <= tuning::striped_bytes / sizeof(T)) {
+          striped_size<Algorithm, T>(operands...) <= tuning::striped_bytes / sizeof(T)) {
         return run_striped(algorithm, workspace, operands...);
       }
     }
@@ -184,5 +191,33 @@ auto call_on_host(const R &routine, const A &a, const Ms &...rest) {
   const typename R::Algorithm &algorithm = routine;
   return run_alone(algorithm, large ? large.get() : small, oriented<R>(a), oriented<R>(rest)...);
 }
+
+/// The forms of a call that writes two matrices.
+template <Routine R>
+struct CallOnTwo {
+  template <InHandlePosition Tm, class MatrixA, class MatrixB, Real T>
+  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, MatrixB *pB, T *scratch) {
+    return call(R{}, tm, scratch, output(pA), output(pB));
+  }
+
+  template <class MatrixA, class MatrixB>
+  static int execute(MatrixA *pA, MatrixB *pB) {
+    return call_on_host(R{}, output(pA), output(pB));
+  }
+};
+
+/// The forms of a call that reads a triangular factor and writes a solution, with no workspace.
+template <Routine R>
+struct CallOnFactor {
+  template <InHandlePosition Tm, class Factor, class MatrixB>
+  BATCHED_LINALG_INLINE static int execute(const Tm &tm, Factor &&factor, MatrixB *pB) {
+    return call_without_workspace(R{}, tm, input(factor), output(pB));
+  }
+
+  template <class Factor, class MatrixB>
+  static int execute(Factor &&factor, MatrixB *pB) {
+    return call_on_host(R{}, input(factor), output(pB));
+  }
+};
 
 }  // namespace batched_linalg::detail

@@ -33,6 +33,7 @@ struct Adjacent {
 /// a(i, j), set(i, j, x)         | the entries at an i from each_row
 /// entry(k, j), set_entry(k,j,x) | the entry in row k, the same value in all owners of j
 /// diagonal(j)                   | likewise the entry in row j
+/// dot(v, j)                     | v . a_j, without the head
 /// add_multiple(v, s, j)         | a_j += s v
 /// add_projections(v, s, first)  | a_j += s() (v . a_j) v, for every column j from first on
 ///
@@ -47,17 +48,28 @@ struct Adjacent {
 ///                               | holds for any matrix that runs in lock-step, as a plain bool
 /// sync()                        | orders one worker's writes before the others' reads
 ///
-/// Rows have owners too, where one worker holds the matrix or it lies in memory:
+/// Rows have owners too:
 ///
-/// By rows, and by single entries| Meaning
+/// By rows                       | Meaning
 /// ------------------------------|------------------------------------------------------------
 /// each_row_group(first, f)      | f(rows) on the caller's rows from first on. A few earlier rows
 ///                               | may come along, and then in the last call
+/// each_single_row(f)            | likewise on all rows, with no Bundle
+/// each_along(f)                 | f(j) on the caller's columns of those rows
+/// sum_along(last, f)            | the sum of f(j) over all columns before last
 /// get(rows, j), put(rows, j, x) | their entries in column j
+/// update_below(rows, k, f)      | x = f(x) on their entries in column k below the diagonal
+/// row(k)                        | row k before the diagonal, indexed by such a j
+/// padded_cols()                 | cols(), or a constant above it if the further columns are zero
+///
+/// The rest is missing where the registers of several lanes hold the matrix.
+///
+/// By single entries             | Meaning
+/// ------------------------------|------------------------------------------------------------
 /// spread(first, last, f)        | divides the calls f(i) on row indices among the workers
+/// across(first, f)              | likewise f(j) on the column indices from first on
 /// write(i, j, x)                | sets one entry
 /// leads()                       | true in one worker
-/// padded_cols()                 | cols(), or a constant above it if the further columns are zero
 ///
 /// Loops of one worker           | They keep indices constant where the matrix is in registers
 /// ------------------------------|------------------------------------------------------------
@@ -82,6 +94,17 @@ concept Distributed = requires(A &a) {
 
 template <Distributed A>
 using NumberOf = typename A::value_type;
+
+template <class A>
+concept InSeveralLanes = A::in_tile;
+
+/// A row that is read where it lies.
+template <class A>
+struct RowOf {
+  const A &matrix;
+  int index;
+  BATCHED_LINALG_INLINE auto operator[](int j) const { return matrix.shared(index, j); }
+};
 
 /// Calls f(i, j) on each of the caller's entries.
 template <Distributed A>

@@ -33,6 +33,7 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
 
  public:
   using value_type = T;
+  static constexpr bool shared_by_lanes = !alone;
 
   BATCHED_LINALG_INLINE InMemory(const Access &at, int rows, int cols, const Grid &grid)
       : Loops{rows, cols}, at_(at), grid_(grid) {}
@@ -71,6 +72,11 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   BATCHED_LINALG_INLINE T diagonal(Column j) const { return entry(j.index, j); }
   BATCHED_LINALG_INLINE void set_entry(int k, Column j, const T &x) const {
     if (j.active && owns_row(k)) set(k, j, x);
+  }
+
+  template <class V>
+  BATCHED_LINALG_INLINE T dot(const V &v, Column j) const {
+    return grid_.column_total(owned_dot(v, j));
   }
 
   template <class V>
@@ -121,6 +127,15 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
     }
   }
 
+  BATCHED_LINALG_INLINE void each_single_row(const auto &f) const {
+    spread(0, rows_, [&](int i) { f(Adjacent<1>{i}); });
+  }
+
+  BATCHED_LINALG_INLINE void update_below(auto rows, int k, const auto &f) const {
+    put(rows, k, f(get(rows, k)));
+  }
+  BATCHED_LINALG_INLINE auto row(int k) const { return RowOf<InMemory>{*this, k}; }
+
   BATCHED_LINALG_INLINE T get(Adjacent<1> i, int j) const { return at_(i.index, j); }
   BATCHED_LINALG_INLINE void put(Adjacent<1> i, int j, const T &x) const { at_(i.index, j) = x; }
   template <int Count>
@@ -140,6 +155,7 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
       for (int i = first + grid_.rank; i < last; i += grid_.size) f(i);
     }
   }
+  BATCHED_LINALG_INLINE void across(int first, const auto &f) const { spread(first, cols_, f); }
   BATCHED_LINALG_INLINE void write(int i, int j, const T &x) const { at_(i, j) = x; }
   BATCHED_LINALG_INLINE bool leads() const { return grid_.rank == 0; }
 
@@ -177,6 +193,12 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
     return total;
   }
 
+  template <class V>
+  BATCHED_LINALG_INLINE T owned_dot(const V &v, Column j) const {
+    return sum_owned_rows(v.first, v.last, j.active,
+                          [&](int i) { return v[i] * shared(i, j.index); });
+  }
+
   // The head comes last: it is often the end of a long chain that the other terms need not await.
   template <class V>
   BATCHED_LINALG_INLINE void each_entry_of(const V &v, bool active, const auto &f) const {
@@ -188,8 +210,7 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   BATCHED_LINALG_INLINE void project(const V &v, const T &factor, Adjacent<Count> j) const {
     T w[Count];
     if constexpr (Count == 1) {
-      w[0] = sum_owned_rows(v.first, v.last, j.active,
-                            [&](int i) { return v[i] * shared(i, j.index); });
+      w[0] = owned_dot(v, {j.index, j.active});
       if (j.active && owns_row(v.head_row)) w[0] += v.head * shared(v.head_row, j.index);
     } else {
       BATCHED_LINALG_UNROLL
@@ -255,10 +276,14 @@ class InPlaceMapping {
   BATCHED_LINALG_INLINE auto create(const auto &m) const { return open(m); }
   BATCHED_LINALG_INLINE void store(const auto & /*a*/, const auto & /*m*/) const {}
 
+  /// An odd stride avoids bank conflicts.
+  BATCHED_LINALG_INLINE auto create_temporary(const Shape &m) {
+    return open(Operand<StridedAccess<T, int>>{m, {take(temporary_size(m)), m.cols | 1, 1}});
+  }
+
   template <int Arrays = 1, Distributed A>
   BATCHED_LINALG_INLINE auto per_column(const A &a) {
-    workspace_ += Arrays * a.cols();
-    return a.template values_in<Arrays>(workspace_ - Arrays * a.cols());
+    return a.template values_in<Arrays>(take(Arrays * a.cols()));
   }
 
   /// For an algorithm that lays out its own workspace.

@@ -57,6 +57,7 @@ struct TileVector {
 /// run in lock-step, also those of other matrices.
 template <class T, int P, int L, int R, int C>
 class InRegisters {
+ protected:
   static constexpr int lanes = P * L, block = min(P, L), most_steps = min(P * R, L *C);
   using Vector = TileVector<T, R>;
 
@@ -141,13 +142,16 @@ class InRegisters {
     each_slot_of(v, [&](int r) { slots[r][j.slot] += w * v.at[r]; });
   }
 
+  BATCHED_LINALG_INLINE T dot(const Vector &v, TileColumn j) const {
+    T total = 0;
+    each_slot_of(v, [&](int r) { total += v.at[r] * slots[r][j.slot]; });
+    return column_total(total);
+  }
+
   // A GPU's division ends in a branch. Made here, it overlaps the dot products.
   BATCHED_LINALG_INLINE void add_projections(const Vector &v, const auto &make_factor, auto first) {
     T dots[C] = {};
-    each_column_slot(first, [&](TileColumn j) {
-      each_slot_of(v, [&](int r) { dots[j.slot] += v.at[r] * slots[r][j.slot]; });
-      dots[j.slot] = column_total(dots[j.slot]);
-    });
+    each_column_slot(first, [&](TileColumn j) { dots[j.slot] = dot(v, j); });
     const T factor = make_factor();
     each_column_slot(first, [&](TileColumn j) { add_multiple(v, factor * dots[j.slot], j); });
   }
@@ -186,7 +190,7 @@ class InRegisters {
   }
   BATCHED_LINALG_INLINE static void sync() {}
 
- private:
+ protected:
   BATCHED_LINALG_INLINE static int row_lane(int lane) { return (lane >> shift) & (P - 1); }
   BATCHED_LINALG_INLINE static int column_lane(int lane) { return lane & (L - 1); }
   BATCHED_LINALG_INLINE bool owns_row(int i) const { return row_lane(lane_) == (i & (P - 1)); }
@@ -248,59 +252,6 @@ class InRegisters {
 
   static constexpr int shift = Kokkos::countr_zero(static_cast<unsigned>(L));
   int rows_, cols_, lane_;
-};
-
-/// A matrix in the registers of one thread, which therefore owns whole rows too.
-template <class T, int R, int C>
-class InOwnRegisters : public InRegisters<T, 1, 1, R, C> {
-  using Base = InRegisters<T, 1, 1, R, C>;
-
- public:
-  static constexpr bool in_thread_registers = true;
-  using Base::Base;
-
-  // The padding comes along: it stays zero, and a test for it would cost more.
-  BATCHED_LINALG_INLINE static void each_row_group(int first, const auto &f) {
-    spread(first, R, f);
-  }
-  BATCHED_LINALG_INLINE T get(int i, int j) const { return this->slots[i][j]; }
-  BATCHED_LINALG_INLINE void put(int i, int j, const T &x) { this->slots[i][j] = x; }
-  BATCHED_LINALG_INLINE void write(int i, int j, const T &x) { put(i, j, x); }
-  BATCHED_LINALG_INLINE static bool leads() { return true; }
-  BATCHED_LINALG_INLINE static int padded_cols() { return C; }
-
-  BATCHED_LINALG_INLINE static void spread(int first, int last, const auto &f) {
-    each_below<R>(first, last, f);
-  }
-  BATCHED_LINALG_INLINE static void each_between(int first, int last, const auto &f) {
-    each_below<C>(first, last, f);
-  }
-  BATCHED_LINALG_INLINE static void each_loaded(int first, int last, const auto &load,
-                                                const auto &use) {
-    each_between(first, last, [&](int k) { use(k, load(k)); });
-  }
-  BATCHED_LINALG_INLINE void each_row_index(const auto &f) const { spread(0, this->rows(), f); }
-  BATCHED_LINALG_INLINE static void each_down_while(int last, const auto &f) {
-    bool more = true;
-    unrolled<C - 1>([&](int up) {
-      if (more && C - 1 - up <= last) more = f(C - 1 - up);
-    });
-  }
-  BATCHED_LINALG_INLINE static void with_index(int index, const auto &f) {
-    each_between(index, index + 1, f);
-  }
-  BATCHED_LINALG_INLINE static void each_match(int first, int last, const CountOf<T> &index,
-                                               const auto &f) {
-    each_between(first, last, [&](int k) { f(k, index == CountOf<T>(k)); });
-  }
-
- private:
-  template <int Bound>
-  BATCHED_LINALG_INLINE static void each_below(int first, int last, const auto &f) {
-    unrolled<Bound>([&](int k) {
-      if (k >= first && k < last) f(k);
-    });
-  }
 };
 
 }  // namespace batched_linalg::detail

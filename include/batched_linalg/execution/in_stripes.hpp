@@ -90,6 +90,12 @@ class InStripes : public IndexLoops<true> {
     set(i, j, select(i == k, P(x), (*this)(i, j)));
   }
 
+  BATCHED_LINALG_INLINE T dot(const Vector &v, Column j) const {
+    P total = 0;
+    v.each_stripe([&](int i, const P &x) { total += x * (*this)({i}, j); });
+    return total.total()[0];
+  }
+
   BATCHED_LINALG_INLINE void add_multiple(const Vector &v, T factor, Column j) const {
     const P factors[] = {factor};
     add_multiples(v, factors, j.index);
@@ -138,6 +144,19 @@ class InStripes : public IndexLoops<true> {
     x.store(address(stripes.index, j));
   }
 
+  BATCHED_LINALG_INLINE void each_single_row(const auto &f) const {
+    for (int i = 0; i < rows_; i += P::width) f(Adjacent<1>{i});
+  }
+  template <int Count>
+  BATCHED_LINALG_INLINE void update_below(Adjacent<Count> stripes, int k, const auto &f) const {
+    using Group = Pack<T, Count>;
+    Group x = get(stripes, k),
+          rows = Group::generate([](int lane) { return static_cast<T>(lane); });
+    put(stripes, k, select(rows > Group(k - stripes.index), f(x), x));
+  }
+  BATCHED_LINALG_INLINE auto row(int k) const { return RowOf<InStripes>{*this, k}; }
+
+  BATCHED_LINALG_INLINE void across(int first, const auto &f) const { spread(first, cols_, f); }
   BATCHED_LINALG_INLINE static void spread(int first, int last, const auto &f) {
     for (int i = first; i < last; ++i) f(i);
   }

@@ -53,6 +53,14 @@ class IndexLoops {
     }
   }
 
+  BATCHED_LINALG_INLINE void each_along(const auto &f) const { each_between(0, cols_, f); }
+  BATCHED_LINALG_INLINE auto sum_along(int last, const auto &f) const {
+    using Sum = decltype(f(0));
+    Sum total(0);
+    each_loaded(0, last, f, [&](int /*j*/, const Sum &x) { total = total + x; });
+    return total;
+  }
+
   BATCHED_LINALG_INLINE void each_down_while(int last, const auto &f) const {
     if constexpr (may_unroll) {
       bool more = true;

@@ -1,7 +1,8 @@
 // Copying the operands of a single call into registers and back.
 #pragma once
 
-#include <batched_linalg/execution/in_registers.hpp>
+#include <batched_linalg/execution/in_own_registers.hpp>
+#include <batched_linalg/execution/in_tile.hpp>
 
 namespace batched_linalg::detail {
 
@@ -25,7 +26,7 @@ struct WarpTile {
 
   template <class M>
   BATCHED_LINALG_INLINE auto create(const M &m) const {
-    return InRegisters<typename M::value_type, P, L, R, C>(m.rows, m.cols, lane);
+    return InTile<typename M::value_type, P, L, R, C>(m.rows, m.cols, lane);
   }
 };
 

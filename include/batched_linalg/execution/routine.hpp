@@ -15,7 +15,7 @@ namespace batched_linalg::detail {
 /// A routine has
 /// - check(shapes...), which returns a message for a wrong call, or null;
 /// - null_pointer, the message for a missing argument;
-/// - workspace(shapes...), the scalars that it needs;
+/// - workspace(shapes...), the scalars that it needs, if any;
 /// - run(mapping, operands...), the algorithm.
 /// One that only serves the batch form of another needs just the last two.
 ///
@@ -36,8 +36,16 @@ struct RoutineBase {
   static constexpr bool transposed = false;
   /// Whether there is enough work per entry to repay moving a matrix to a faster place.
   static constexpr bool worth_a_copy = true;
+  /// Whether it can work in the registers of one thread.
+  static constexpr bool unrolls = true;
+  /// How many temporaries it makes. Each fits in the first operand or in its transpose.
+  static constexpr int temporaries = 0;
   /// The position of the operand that is opened as right-hand sides, if any.
   static constexpr int right_hand_sides = -1;
+
+  BATCHED_LINALG_INLINE static constexpr std::size_t workspace(const auto &.../*shapes*/) {
+    return 0;
+  }
 };
 
 /// An operand, or its shape, as the algorithm takes it.
@@ -68,9 +76,23 @@ BATCHED_LINALG_INLINE constexpr std::size_t scratch_bytes(std::size_t count) {
   return (count * sizeof(T) + alignment - 1) / alignment * alignment + alignment;
 }
 
+template <bool Taken>
+struct IndexScratch {
+  /// The length of iscratch.
+  BATCHED_LINALG_INLINE static constexpr std::size_t sizet_scratch_size(int /*ncols*/)
+    requires Taken
+  {
+    return 1;
+  }
+};
+
+BATCHED_LINALG_INLINE constexpr std::size_t index_scratch_bytes(bool taken) {
+  return taken ? scratch_bytes<std::size_t>(1) : 0;
+}
+
 /// The workspace queries of a routine that is sized by one matrix.
 template <Routine R, bool TakesIndices = false>
-struct SizedByMatrix {
+struct SizedByMatrix : IndexScratch<TakesIndices> {
   /// The scalars of workspace for an nrows × ncols matrix.
   BATCHED_LINALG_INLINE static constexpr std::size_t Real_scratch_size(int nrows, int ncols) {
     return at_least_one(workspace_size(R{}, Shape{nrows, ncols}));
@@ -79,23 +101,31 @@ struct SizedByMatrix {
     return Real_scratch_size(n, n);
   }
 
-  /// The length of iscratch.
-  BATCHED_LINALG_INLINE static constexpr std::size_t sizet_scratch_size(int /*ncols*/)
-    requires TakesIndices
-  {
-    return 1;
-  }
-
   /// The bytes of team scratch for all its workspaces.
   template <Real T = double>
   BATCHED_LINALG_INLINE static constexpr std::size_t total_shmem_scratch_size(int nrows,
                                                                               int ncols) {
-    return scratch_bytes<T>(Real_scratch_size(nrows, ncols)) +
-           (TakesIndices ? scratch_bytes<std::size_t>(1) : 0);
+    return scratch_bytes<T>(Real_scratch_size(nrows, ncols)) + index_scratch_bytes(TakesIndices);
   }
   template <Real T = double>
   BATCHED_LINALG_INLINE static constexpr std::size_t total_shmem_scratch_size(int n) {
     return total_shmem_scratch_size<T>(n, n);
+  }
+};
+
+/// Likewise for a routine that is sized by a matrix and a number of right-hand sides.
+template <Routine R, bool TakesIndices = false>
+struct SizedBySystem : IndexScratch<TakesIndices> {
+  BATCHED_LINALG_INLINE static constexpr std::size_t Real_scratch_size(int nrows, int ncols,
+                                                                       int nrhs) {
+    return at_least_one(R::workspace(oriented<R>(Shape{nrows, ncols}), Shape{0, nrhs}));
+  }
+
+  template <Real T = double>
+  BATCHED_LINALG_INLINE static constexpr std::size_t total_shmem_scratch_size(int nrows, int ncols,
+                                                                              int nrhs) {
+    return scratch_bytes<T>(Real_scratch_size(nrows, ncols, nrhs)) +
+           index_scratch_bytes(TakesIndices);
   }
 };
 

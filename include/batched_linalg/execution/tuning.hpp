@@ -71,6 +71,28 @@ struct Householder : Default {
                              Tiling{8, 4, 16, 4, 2}>;      // 128 × 16
 };
 
+/// A routine that is tuned only for the matrices that a GPU thread holds.
+struct Tiny : Default {
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}>;
+};
+
+struct LU : Default {
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 5}, Tiling{2, 2, 6, 6, 3},
+                             Tiling{2, 4, 8, 4, 4}, Tiling{4, 4, 6, 6, 3}, Tiling{4, 4, 8, 8, 2}>;
+};
+struct Inverse : Default {
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{1, 16, 16, 1, 4},
+                             Tiling{1, 32, 32, 1, 2}>;
+};
+struct Cholesky : Default {
+  using Tilings = LU::Tilings;
+};
+
+/// Each lane of a pack exchanges another column, so wide packs exchange them all.
+struct ColumnPivoting : Default {
+  static constexpr int wide_pack_registers = 2;
+};
+
 /// The sweeps wait on roots and divisions, which only wide packs hide.
 struct QRIteration : Default {
   static constexpr int wide_pack_registers = 3;
@@ -94,6 +116,12 @@ struct SVD : QRIteration {
 struct Jacobi : Default {
   static constexpr int square_pack_size = 3, square_pack_registers = 2;
   using Tilings = TilingList<Tiling{1, 1, 3, 3, 5}>;
+};
+
+/// A routine that runs another inside it. Lock-step has no room for its own matrices.
+template <class Inner>
+struct Nesting : Inner {
+  static constexpr bool lock_step = false;
 };
 
 /// From this many columns on, a GPU finds U first and V in a second kernel.

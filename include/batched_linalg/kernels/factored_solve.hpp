@@ -44,10 +44,7 @@ BATCHED_LINALG_INLINE int solve_with_factors(const MatrixR &R, const MatrixQ &Q,
   });
   multiply_column(x, only, 1 / factor);
 
-  const bool failed = bad_input || singular || has_non_finite(x);
-  poison(x, failed);
-  return status_if<T>(singular && !bad_input, status::singular,
-                      status_if<T>(failed, status::non_finite));
+  return judge_solution(x, bad_input, singular);
 }
 
 }  // namespace batched_linalg::detail

@@ -21,6 +21,20 @@ struct Indices {
   }
 };
 
+template <class Mapping>
+concept HoldsSeveralMatrices = Mapping::holds_several;
+
+/// Sets list[k], where the list is that of the mapping's first matrix.
+template <class Mapping, Distributed A>
+BATCHED_LINALG_INLINE void write_index(Mapping &mapping, const A &a, const Indices &list, int k,
+                                       const CountOf<NumberOf<A>> &index) {
+  if constexpr (HoldsSeveralMatrices<Mapping>) {
+    mapping.each_own(index, [&](int matrix, int value) { list.of_matrix(matrix)[k] = value; });
+  } else {
+    if (a.leads()) list[k] = index;
+  }
+}
+
 /// A routine that picks indices. It lays out its own workspace, so it takes only the workers from
 /// its mapping.
 template <class Self>

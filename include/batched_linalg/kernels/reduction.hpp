@@ -26,6 +26,18 @@ BATCHED_LINALG_INLINE void symmetrize(A &a) {
   a.sync();
 }
 
+template <Distributed A>
+BATCHED_LINALG_INLINE void transpose_square(A &a) {
+  a.spread(1, a.rows(), [&](int i) {
+    a.each_between(0, i, [&](int j) {
+      auto x = a.shared(i, j);
+      a.write(i, j, a.shared(j, i));
+      a.write(j, i, x);
+    });
+  });
+  a.sync();
+}
+
 /// Clears column j below row i, and keeps the reflector in column i of u. Returns entry (i, j).
 template <Distributed A>
 BATCHED_LINALG_INLINE auto clear_column(A &a, int i, int j, auto &u, const auto &also) {

@@ -78,17 +78,20 @@ BATCHED_LINALG_INLINE int reflector_count(const A &a) {
   return min(a.rows() - 1, a.cols());
 }
 
-/// Householder QR. Leaves R in the upper triangle and the tails of the reflectors below it, and
-/// passes each reflector to also(k, h).
+/// Step k of Householder QR. Leaves R in the upper triangle and the tail of the reflector below
+/// it, and passes the reflector to also(k, h).
+template <Distributed A>
+BATCHED_LINALG_INLINE void householder_step(A &a, auto k, const auto &also) {
+  auto h = make_reflector(a, k, k);  // GCC keeps a const struct in memory
+  reflect_columns(h, a, k + 1);
+  also(k, h);
+  a.sync();
+  a.set_entry(k, a.column(k), h.beta);
+}
+
 template <Distributed A>
 BATCHED_LINALG_INLINE void triangularize(A &a, const auto &also) {
-  a.each_step(reflector_count(a), [&](auto k) {
-    auto h = make_reflector(a, k, k);  // GCC keeps a const struct in memory
-    reflect_columns(h, a, k + 1);
-    also(k, h);
-    a.sync();
-    a.set_entry(k, a.column(k), h.beta);
-  });
+  a.each_step(reflector_count(a), [&](auto k) { householder_step(a, k, also); });
   a.sync();
 }
 
@@ -100,6 +103,29 @@ BATCHED_LINALG_INLINE auto triangularize_keeping_taus(Mapping &mapping, A &a) {
   a.sync();
   triangularize(a, [&](auto k, const auto &h) { taus.set(a.column(k), h.tau()); });
   return taus;
+}
+
+/// What it takes, besides their tails, to apply reflectors again.
+template <class Values>
+struct KeptHeads {
+  Values heads, divisors;
+
+  template <Distributed A>
+  BATCHED_LINALG_INLINE void keep(const A &a, int k, const auto &h) {
+    heads.set(a.column(k), h.v.head);
+    divisors.set(a.column(k), h.divisor);
+  }
+
+  template <class Vector>
+  BATCHED_LINALG_INLINE auto restore(Vector v, int k) const {
+    v.set_head(heads.shared(k));
+    return Reflector<decltype(v.head), Vector>{v, divisors.shared(k), {}};
+  }
+};
+
+template <class Mapping, Distributed A>
+BATCHED_LINALG_INLINE auto keep_heads(Mapping &mapping, const A &a) {
+  return KeptHeads<decltype(mapping.per_column(a))>{mapping.per_column(a), mapping.per_column(a)};
 }
 
 /// x for a true reflector, and infinity for the identity, so that a quotient is zero there.

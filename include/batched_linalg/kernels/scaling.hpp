@@ -135,6 +135,29 @@ BATCHED_LINALG_INLINE T times_both(const T &x, const T &a, const T &b) {
   return select(cancel, x * (a * b), (x * a) * b);
 }
 
+/// Likewise x a b c, where c may be at either end of the range.
+template <class T>
+BATCHED_LINALG_INLINE T times_three(const T &x, const T &a, const T &b, const T &c) {
+  auto up = c > T(1);
+  return times_both(x, select(up, min(a, b), max(a, b)) * c, select(up, max(a, b), min(a, b)));
+}
+
+/// Likewise for a whole column. Adding 0 clears the sign of a zero, which in a pack would show what
+/// the other lanes did.
+template <Distributed A, class T>
+BATCHED_LINALG_INLINE void multiply_column_by_both(A &a, auto j, const T &x, const T &y) {
+  auto cancel = min(x, y) < T(1) && max(x, y) > T(1);
+  T first = select(cancel, x * y, x), second = select(cancel, T(1), y);
+  a.each_row(j, [&](auto i) { a.set(i, j, (a(i, j) * first) * second + T(0)); });
+}
+
+/// Divides a matrix by two powers of two.
+template <Distributed A, class T>
+BATCHED_LINALG_INLINE void divide_by_both(A &a, const T &first, const T &second) {
+  T x = T(1) / first, y = T(1) / second;
+  a.each_column(0, [&](auto j) { multiply_column_by_both(a, j, x, y); });
+}
+
 /// A factor that moves a vector of this size away from either end of the range, far enough for a
 /// linear map to work on it, but not so far that its small entries are lost.
 template <class T>

@@ -4,6 +4,7 @@
 #include <batched_linalg/core/status.hpp>
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/kernels/outcome.hpp>
+#include <batched_linalg/kernels/pivoting.hpp>
 #include <batched_linalg/kernels/reflector.hpp>
 #include <batched_linalg/kernels/scaling.hpp>
 
@@ -44,34 +45,19 @@ template <bool Descending, Distributed A, class Values>
 BATCHED_LINALG_INLINE void sort_values(const A &a, int count, Values &values, Values &order) {
   using T = NumberOf<A>;
   a.each_between(0, count - 1, [&](int k) {
-    T first = values[k], best = first;
-    CountOf<T> place = k;
-    a.each_loaded(
-        k + 1, count, [&](int j) { return values[j]; },
-        [&](int j, const T &value) {
-          auto better = Descending ? value > best : value < best;
-          best = select(better, value, best);
-          place = select(better, CountOf<T>(j), place);
-        });
-    a.each_match(k + 1, count, place,
+    T first = values[k];
+    auto best = find_extreme<Descending>(a, k, count, [&](int j) { return values[j]; });
+    a.each_match(k + 1, count, best.place,
                  [&](int j, const auto &match) { values[j] = select(match, first, values[j]); });
-    values[k] = best;
-    order[k] = as_number<T>(place);
+    values[k] = best.value;
+    order[k] = as_number<T>(best.place);
   });
 }
 
 /// Makes the exchanges of sort_values on the columns.
 template <Distributed Q, class Values>
 BATCHED_LINALG_INLINE void sort_columns(Q &q, int count, Values &order) {
-  q.each_between(0, count - 1, [&](int k) {
-    q.each_match(k + 1, count, as_count(order[k]), [&](int j, const auto &match) {
-      q.each_row_group(0, [&](auto rows) {
-        auto x = q.get(rows, k), y = q.get(rows, j);
-        q.put(rows, k, select(match, y, x));
-        q.put(rows, j, select(match, x, y));
-      });
-    });
-  });
+  q.each_between(0, count - 1, [&](int k) { exchange_columns(q, k, as_count(order[k]), count); });
 }
 
 /// Stores vectors whose rows were last written by their owners, or NaN if the matrix failed.

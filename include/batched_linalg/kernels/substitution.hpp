@@ -12,32 +12,129 @@ BATCHED_LINALG_INLINE T singular_fraction(int size) {
   return T(square(10 * static_cast<ScalarOf<T>>(size) * epsilon<T>));
 }
 
+/// Finds entry k of the solution in column j of b, and takes it out of the rows that v covers.
+template <Distributed B>
+BATCHED_LINALG_INLINE void substitute(const auto &v, B &b, auto k, auto j, const auto &divide) {
+  using T = NumberOf<B>;
+  // A GPU divides zero slowly, so idle lanes divide one.
+  const T entry = b.entry(k, j), x = divide(j.active ? entry : T(1), k, v.head);
+  b.add_multiple(v, -x, j);
+  b.set_entry(k, j, x);
+}
+
 /// Overwrites the leading rows of column j of b with the solution of R x = b_j, for the upper
 /// triangle of r. divide(x, k, pivot) divides by the kth diagonal entry.
 template <Distributed R, Distributed B>
 BATCHED_LINALG_INLINE void back_substitute(const R &r, B &b, auto j, const auto &divide) {
+  r.each_step_back(r.cols(), [&](auto k) { substitute(r.above(k, k), b, k, j, divide); });
+}
+
+/// Likewise L x = b_j, for the lower triangle of l.
+template <Distributed L, Distributed B>
+BATCHED_LINALG_INLINE void forward_substitute(const L &l, B &b, auto j, const auto &divide) {
+  l.each_step(l.cols(), [&](auto k) { substitute(l.below(k, k), b, k, j, divide); });
+}
+
+/// Finds entry k of the solution from the entries that v covers, which are known.
+template <Distributed B>
+BATCHED_LINALG_INLINE void substitute_by_dot(const auto &v, B &b, auto k, auto j,
+                                             const auto &divide) {
   using T = NumberOf<B>;
-  r.each_step_back(r.cols(), [&](auto k) {
-    auto v = r.above(k, k);
-    // A GPU divides zero slowly, so idle lanes divide one.
-    const T entry = b.entry(k, j), x = divide(j.active ? entry : T(1), k, v.head);
-    b.add_multiple(v, -x, j);
-    b.set_entry(k, j, x);
+  const T rest = b.entry(k, j) - b.dot(v, j);
+  b.set_entry(k, j, divide(j.active ? rest : T(1), k, v.head));
+}
+
+/// Lᵀ x = b_j.
+template <Distributed L, Distributed B>
+BATCHED_LINALG_INLINE void back_substitute_transposed(const L &l, B &b, auto j,
+                                                      const auto &divide) {
+  l.each_step_back(l.cols(), [&](auto k) { substitute_by_dot(l.below(k, k), b, k, j, divide); });
+}
+
+/// Divides by the diagonal of a factor that the caller supplies, and notes what it meets.
+template <class T>
+struct CheckedDivision {
+  MaskOf<T> &zero_pivot, &bad_pivot;
+
+  BATCHED_LINALG_INLINE T operator()(const T &x, auto /*k*/, const T &pivot) const {
+    zero_pivot = pivot == T(0) || zero_pivot;
+    bad_pivot = !is_finite(pivot) || bad_pivot;
+    return x / pivot;
+  }
+};
+
+/// Calls solve(j, divide) on each column of b, for factors that the caller supplies. Returns the
+/// status.
+template <Distributed B>
+BATCHED_LINALG_INLINE auto solve_checked(B &b, const auto &solve) {
+  using T = NumberOf<B>;
+  MaskOf<T> zero_pivot = false, bad_pivot = false;
+  auto bad_input =
+      with_headroom(b, [&](auto j) { solve(j, CheckedDivision<T>{zero_pivot, bad_pivot}); });
+  // Any other NaN or Inf in the factors has reached the solution.
+  return judge_solution(b, bad_input || bad_pivot, zero_pivot);
+}
+
+/// The scaling of a solver's matrix, with the square at or below which each pivot is singular.
+template <class Scaling, class Values>
+struct PivotScaling : Scaling {
+  Values limits;
+};
+
+template <class Mapping, Distributed A>
+BATCHED_LINALG_INLINE auto scale_for_pivots(Mapping &mapping, A &a) {
+  using T = NumberOf<A>;
+  auto limits = mapping.per_column(a);
+  const T fraction = singular_fraction<T>(a.rows());
+  auto scaling =
+      scale_columns(mapping, a, [&](auto j, const T &norm2) { limits.set(j, fraction * norm2); });
+  return PivotScaling<decltype(scaling), decltype(limits)>{scaling, limits};
+}
+
+/// Whether a pivot on a's diagonal is singular. Passes the pivots, or 1 for those, to keep(j, x).
+template <Distributed A, class Scaling>
+BATCHED_LINALG_INLINE auto test_pivots(const A &a, const Scaling &scaling, const auto &keep) {
+  using T = NumberOf<A>;
+  MaskOf<T> singular = false;
+  a.each_column(0, [&](auto j) {
+    T pivot = a.diagonal(j);
+    auto small = square(pivot) <= scaling.limits[j];
+    singular = (small && j.active) || singular;
+    keep(j, select(small, T(1), pivot));
   });
+  return a.any(singular);
+}
+
+/// Solves with the upper triangle that a factorization has left in a. Returns whether it is
+/// singular.
+template <class Mapping, Distributed A, class Scaling, Distributed B>
+BATCHED_LINALG_INLINE auto solve_with_triangle(Mapping &mapping, const A &a, const Scaling &scaling,
+                                               B &b) {
+  using T = NumberOf<A>;
+  auto inverses = mapping.per_column(a);
+  auto singular =
+      test_pivots(a, scaling, [&](auto j, const T &pivot) { inverses.set(j, T(1) / pivot); });
+  a.sync();
+  b.each_column(0, [&](auto j) {
+    back_substitute(
+        a, b, j, [&](const T &x, auto k, const T & /*pivot*/) { return x * inverses.shared(k); });
+  });
+  return singular;
 }
 
 /// Undoes the column scaling of A and B on the solution of A X = B, which is in b's first rows,
-/// and on the residual below it.
+/// and on the residual below it. All of A may also have been multiplied by a power of two, lift.
 template <Distributed A, class AScaling, Distributed B, class BScaling>
 BATCHED_LINALG_INLINE void unscale_solution(const A &a, const AScaling &a_scaling, B &b,
-                                            const BScaling &b_scaling) {
+                                            const BScaling &b_scaling,
+                                            const NumberOf<B> &lift = 1) {
   using T = NumberOf<B>;
   if (!a_scaling.applied && !b_scaling.applied) return;
   b.each_column(0, [&](auto j) {
     const T inverse = T(1) / b_scaling.factors[j];
     b.each_row(j, [&](auto i) { set_if(b, i > a.cols() - 1, i, j, b(i, j) * inverse); });
     a.each_step(a.cols(), [&](auto k) {
-      b.set_entry(k, j, times_both(b.entry(k, j), a_scaling.factors.shared(k), inverse));
+      b.set_entry(k, j, times_three(b.entry(k, j), a_scaling.factors.shared(k), inverse, lift));
     });
   });
 }

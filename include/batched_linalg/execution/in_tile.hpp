@@ -1,0 +1,97 @@
+// The rows of a matrix whose registers are spread over several lanes.
+#pragma once
+
+#include <batched_linalg/execution/in_registers.hpp>
+#include <cstdint>
+
+namespace batched_linalg::detail {
+
+/// The L lanes that hold a row own it together.
+template <Real T, int P, int L, int R, int C>
+class InTile : public InRegisters<T, P, L, R, C> {
+  using Base = InRegisters<T, P, L, R, C>;
+  using Base::block, Base::from_lane, Base::lane_;
+
+ public:
+  static constexpr bool in_tile = true;
+  using Base::Base, Base::slots;
+
+  BATCHED_LINALG_INLINE static int padded_cols() { return L * C; }
+
+  BATCHED_LINALG_INLINE void each_row_group(auto first, const auto &f) const {
+    this->each_row_slot([&](TileRow i) {
+      if (i.slot * P + P > block_of(first)) f(i);
+    });
+  }
+  BATCHED_LINALG_INLINE void each_single_row(const auto &f) const { this->each_row_slot(f); }
+  BATCHED_LINALG_INLINE void each_along(const auto &f) const { this->each_column_slot(0, f); }
+
+  BATCHED_LINALG_INLINE T get(TileRow i, TileColumn j) const { return (*this)(i, j); }
+  BATCHED_LINALG_INLINE void put(TileRow i, TileColumn j, const T &x) { this->set(i, j, x); }
+
+  BATCHED_LINALG_INLINE T sum_along(auto last, const auto &f) const {
+    T total = 0;
+    each_slot_before(last, [&](TileColumn j) {
+      if (j.slot * L + L <= block_of(last) || j.index < last) total += f(j);
+    });
+    BATCHED_LINALG_UNROLL
+    for (int bit = 1; bit < L; bit *= 2) total += shuffle_xor(total, bit);
+    return total;
+  }
+
+  BATCHED_LINALG_INLINE typename Base::Values row(auto k) const {
+    typename Base::Values values{};
+    each_slot_before(k, [&](TileColumn j) { values.at[j.slot] = this->entry(k, j); });
+    return values;
+  }
+
+  BATCHED_LINALG_INLINE void update_below(TileRow i, auto k, const auto &f) {
+    const TileColumn j = this->column(k);
+    const T x = f(get(i, j));
+    if (j.active && i.index > k) put(i, j, x);
+  }
+
+  /// The row, from k on, of the largest entry of column k. The row's number takes the place of
+  /// the size's last bits, so that one integer maximum finds both.
+  BATCHED_LINALG_INLINE int largest_below(auto k) const {
+    constexpr std::uint32_t row_bits = P * R < 64 ? 63 : 255, size_bits = 0x7FFFFFFFU & ~row_bits;
+    std::uint32_t best = 0;
+    each_row_group(k, [&](TileRow i) {
+      const std::uint32_t key =
+          (leading_bits(get(i, this->column(k))) & size_bits) | (row_bits - i.index);
+      best = max(best, i.slot * P >= block_of(k) + block || i.index >= k ? key : 0);
+    });
+    BATCHED_LINALG_UNROLL
+    for (int bit = L; bit < P * L; bit *= 2) best = max(best, shuffle_xor(best, bit));
+    if constexpr (L > 1) best = shuffle(best, k & (L - 1), P * L);
+    return static_cast<int>(~best & row_bits);
+  }
+
+  /// Exchanges row k and a row p below it, at least in the columns from first on.
+  BATCHED_LINALG_INLINE void exchange_rows(auto k, int p, auto first) {
+    this->each_column_slot(first, [&](TileColumn j) {
+      const T upper = this->entry(k, j);
+      T lower = 0;
+      each_row_group(k, [&](TileRow i) {
+        const bool first_slot = i.slot == block_of(k) / P;
+        lower = first_slot || i.index == p ? get(i, j) : lower;
+        put(i, j, i.index == p ? upper : get(i, j));
+      });
+      if constexpr (P > 1) lower = from_lane(lower, p, lane_);
+      if (this->owns_row(k)) slots[block_of(k) / P][j.slot] = lower;
+    });
+  }
+
+ private:
+  BATCHED_LINALG_INLINE static std::uint32_t leading_bits(T x) {
+    return static_cast<std::uint32_t>(Kokkos::bit_cast<BitsOf<T>>(x) >> (8 * sizeof(T) - 32));
+  }
+
+  BATCHED_LINALG_INLINE void each_slot_before(auto last, const auto &f) const {
+    each_along([&](TileColumn j) {
+      if (j.slot * L < block_of(last) + block - 1) f(j);
+    });
+  }
+};
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,72 @@
+// Running one routine inside another, on matrices that stay where the mapping has put them.
+#pragma once
+
+#include <batched_linalg/core/operand.hpp>
+#include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/execution/outputs.hpp>
+
+namespace batched_linalg::detail {
+
+template <class Mapping>
+concept WorksInPlace = requires(Mapping &mapping) { mapping.create_temporary(Shape{}); };
+
+/// A matrix with no operand behind it, of the scalar of like. Rows and Cols give its shape if the
+/// types do.
+template <int Rows = dynamic, int Cols = dynamic, class Mapping, class M>
+BATCHED_LINALG_INLINE auto temporary(Mapping &mapping, const M & /*like*/, int rows, int cols) {
+  const Temporary<typename M::value_type, Rows, Cols> shape{{rows, cols, true}};
+  if constexpr (WorksInPlace<Mapping>) {
+    return mapping.create_temporary(shape);
+  } else {
+    return mapping.create(shape);
+  }
+}
+
+/// A Distributed matrix as an operand of the inner routine.
+template <Distributed A>
+struct Held : Shape {
+  static constexpr int static_rows = dynamic, static_cols = dynamic;
+  A *matrix;
+};
+
+template <Distributed A>
+BATCHED_LINALG_INLINE Held<A> hold(A &a, bool given = true) {
+  return {{a.rows(), a.cols(), given}, &a};
+}
+template <Distributed A>
+BATCHED_LINALG_INLINE Held<A> hold(Optional<A> &a) {
+  return hold(a.matrix, a.given);
+}
+BATCHED_LINALG_INLINE Skipped hold(Absent /*a*/) { return optional_output(nullptr); }
+
+/// The mapping of the inner routine. A copy of a matrix in memory shares its entries, and one in
+/// registers costs nothing.
+template <class Mapping>
+struct Nested {
+  Mapping &outer;
+
+  template <Distributed A>
+  BATCHED_LINALG_INLINE static A open(const Held<A> &m) {
+    return *m.matrix;
+  }
+  BATCHED_LINALG_INLINE static auto create(const auto &m) { return open(m); }
+
+  template <Distributed A>
+  BATCHED_LINALG_INLINE static void store(const A &a, const Held<A> &m) {
+    *m.matrix = a;
+    a.sync();
+  }
+
+  template <int Arrays = 1>
+  BATCHED_LINALG_INLINE auto per_column(const auto &a) {
+    return outer.template per_column<Arrays>(a);
+  }
+};
+
+template <class Inner, class Mapping>
+BATCHED_LINALG_INLINE auto run_nested(Mapping &mapping, const auto &...operands) {
+  Nested<Mapping> nested{mapping};
+  return Inner::run(nested, operands...);
+}
+
+}  // namespace batched_linalg::detail

@@ -1,0 +1,35 @@
+// Products of matrices.
+#pragma once
+
+#include <batched_linalg/execution/distributed.hpp>
+
+namespace batched_linalg::detail {
+
+template <class A>
+concept SharedByLanes = A::shared_by_lanes;
+
+/// Sets each entry (i, j) of c to finish(Σ_k term(k, j, a(i, k)), old), where old() reads it.
+/// Several rows may pass as one.
+template <Distributed C, Distributed A>
+BATCHED_LINALG_INLINE void combine_columns(C &c, const A &a, const auto &term, const auto &finish) {
+  const auto set = [&](auto rows, int j) {
+    auto sum = a.sum_along(a.cols(), [&](int k) { return term(k, j, a.get(rows, k)); });
+    c.put(rows, j, finish(sum, [&] { return c.get(rows, j); }));
+  };
+  if constexpr (SharedByLanes<C>) {
+    each_entry(c, [&](int i, Column j) { set(Adjacent<1>{i}, j.index); });
+  } else {
+    c.each_row_group(0, [&](auto rows) { c.across(0, [&](int j) { set(rows, j); }); });
+  }
+  c.sync();
+}
+
+/// C = U diag(weight(k)) Vᵀ. It is exactly symmetric if U is V.
+template <Distributed C, Distributed U, Distributed V>
+BATCHED_LINALG_INLINE void weighted_product(C &c, const U &u, const auto &weight, const V &v) {
+  combine_columns(
+      c, u, [&](int k, int j, const auto &x) { return weight(k) * (v.shared(j, k) * x); },
+      [](const auto &sum, const auto & /*old*/) { return sum; });
+}
+
+}  // namespace batched_linalg::detail
