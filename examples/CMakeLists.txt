@@ -11,6 +11,10 @@ function(add_example name test_size)
 endfunction()
 
 add_example(four_ways 100)
+add_example(species_diffusion 2000)
+add_example(meshfree_laplacian 1000)
+add_example(finite_strain 1000)
+add_example(low_rank_compression 4)
 
 add_library(stencils OBJECT stencils.cpp)
 target_link_libraries(stencils PRIVATE BatchedLinalg::BatchedLinalg)
