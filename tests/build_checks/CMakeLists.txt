@@ -15,6 +15,8 @@ function(add_compile_test name source)
   set_tests_properties(build.${name} PROPERTIES RESOURCE_LOCK build_tree)
 endfunction()
 
+add_subdirectory(../docs docs)
+
 function(add_mistake name message)
   add_compile_test(${name} must_not_compile.cpp)
   string(TOUPPER ${name} macro)
