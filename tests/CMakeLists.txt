@@ -18,20 +18,29 @@ add_library(test_support OBJECT
   harness/ways.cpp
   oracle/accuracy.cpp
   oracle/case_files.cpp
+  oracle/least_norm.cpp
   oracle/matrix.cpp
   oracle/samples.cpp
-  oracle/spectra.cpp)
+  oracle/spectra.cpp
+  oracle/square_systems.cpp)
 add_library(test_cases OBJECT
   common/properties_test.cpp
   common/wrong_calls_test.cpp
   contracts/adaptive_cross_test.cpp
+  contracts/cholesky_test.cpp
   contracts/cross_test.cpp
+  contracts/generalized_evd_test.cpp
   contracts/householder_qr_test.cpp
+  contracts/lu_test.cpp
+  contracts/matmul_test.cpp
   contracts/maxvol_test.cpp
+  contracts/polar_test.cpp
   contracts/qr_decomposition_test.cpp
   contracts/qr_solve_test.cpp
+  contracts/rank_revealing_test.cpp
   contracts/svd_test.cpp
   contracts/symmetric_evd_test.cpp
+  contracts/symmetric_function_test.cpp
   contracts/triangular_solve_test.cpp)
 foreach(target test_support test_cases)
   target_compile_features(${target} PRIVATE cxx_std_20)
@@ -45,8 +54,6 @@ target_compile_options(test_cases PRIVATE -O0)
 add_executable(batched_linalg_tests)
 target_link_libraries(batched_linalg_tests PRIVATE
   test_support test_cases BatchedLinalg::BatchedLinalg Catch2::Catch2)
-target_compile_definitions(batched_linalg_tests PRIVATE
-  BATCHED_LINALG_FULL_TESTS=$<BOOL:${BATCHED_LINALG_FULL_TESTS}>)
 set_target_properties(batched_linalg_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 # Files of a group compile as one, so Kokkos is parsed once and the kernels they share are built once.
@@ -59,8 +66,25 @@ add_test_group(factorizations adapters/qr_decomposition.cpp adapters/qr_solve.cp
 add_test_group(svd adapters/svd.cpp)
 add_test_group(evd adapters/symmetric_evd.cpp)
 add_test_group(cross adapters/cross.cpp interface/cross_calls_test.cpp)
+add_test_group(solvers adapters/lu.cpp adapters/cholesky.cpp interface/solver_calls_test.cpp)
 add_test_group(interface adapters/parthenon.cpp adapters/device.cpp main.cpp
-  interface/matrix_utils_test.cpp interface/status_test.cpp interface/workspace_test.cpp)
+  interface/matrix_utils_test.cpp interface/status_test.cpp interface/workspace_test.cpp
+  interface/truncation_test.cpp)
+
+# Optimizing these would take minutes and save seconds, so only the full tests do it.
+add_library(test_derived_routines OBJECT adapters/rank_revealing.cpp adapters/matrix_functions.cpp
+  interface/rank_calls_test.cpp interface/function_calls_test.cpp)
+target_link_libraries(test_derived_routines PRIVATE BatchedLinalg::BatchedLinalg Catch2::Catch2)
+set_target_properties(test_derived_routines PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+if(NOT BATCHED_LINALG_FULL_TESTS)
+  target_compile_options(test_derived_routines PRIVATE -O0)
+endif()
+target_link_libraries(batched_linalg_tests PRIVATE test_derived_routines)
+
+foreach(target batched_linalg_tests test_derived_routines)
+  target_compile_definitions(${target} PRIVATE
+    BATCHED_LINALG_FULL_TESTS=$<BOOL:${BATCHED_LINALG_FULL_TESTS}>)
+endforeach()
 
 # Judging takes most of the time, on one thread, so suites overlap well if idle threads sleep.
 function(add_suite name threads filter)

@@ -36,9 +36,9 @@ template <class Space>
 inline constexpr bool is_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
 
 template <Form form, Adapter A, std::floating_point T, MatrixKind KindA, MatrixKind KindB,
-          class Space>
+          class Space, MatrixKind KindC>
 void call(const Launch &launch) {
-  using Args = Pointers<T, KindA, KindB>;
+  using Args = Pointers<T, KindA, KindB, KindC>;
   if constexpr (form == Form::host) {
     for (int problem = 0; problem < launch.count; ++problem) {
       *return_value(launch, slot::least_return, problem) = A::host(Args(launch, problem));
@@ -55,7 +55,7 @@ void call(const Launch &launch) {
 
 /// Instantiates one form of the routine, to be called in all the ways of that form.
 template <Form form, Adapter A, std::floating_point T, MatrixKind KindA = kind::Strided,
-          MatrixKind KindB = KindA, class Space = Device>
+          MatrixKind KindB = KindA, class Space = Device, MatrixKind KindC = kind::Strided>
 Caller caller() {
   auto ways = ways_of(form, form == Form::host || is_host<Space>);
   for (Way &way : ways) {
@@ -66,9 +66,29 @@ Caller caller() {
       form == Form::batch ? "LayoutStride Views" : std::string(KindA::name) + " and " + KindB::name,
       precision_of<T>,
       ways,
-      call<form, A, T, KindA, KindB, Space>,
+      call<form, A, T, KindA, KindB, Space, KindC>,
       KindA::shape,
-      KindB::shape};
+      KindB::shape,
+      KindC::shape};
+}
+
+template <std::floating_point T>
+inline constexpr bool is_built =
+#ifdef BATCHED_LINALG_ONLY_SCALAR  // For a check that only compiles.
+    std::same_as<T, BATCHED_LINALG_ONLY_SCALAR>;
+#else
+    true;
+#endif
+
+/// One more caller, unless the build leaves out its scalar. Argument c has the layout of b.
+template <Form form, Adapter A, std::floating_point T, MatrixKind KindA,
+          MatrixKind KindB = kind::Strided, MatrixKind KindC = kind::Strided>
+std::vector<Caller> also() {
+  if constexpr (is_built<T>) {
+    return {caller<form, A, T, KindA, KindB, Device, KindC>()};
+  } else {
+    return {};
+  }
 }
 
 /// Every matrix type, by thread and by team or lanes. Two share each call, to halve the build.
@@ -119,11 +139,8 @@ std::vector<Caller> every_form() {
 template <Adapter A, bool every_matrix_type = BATCHED_LINALG_FULL_TESTS>
 Routine adapt(const char *name, const char *batch_name = "") {
   Routine routine{name, batch_name, workspace_of<A>, {}};
-#ifdef BATCHED_LINALG_ONLY_SCALAR  // For a check that only compiles.
-  routine = routine + every_form<A, BATCHED_LINALG_ONLY_SCALAR>();
-#else
-  routine = routine + every_form<A, double>() + every_form<A, float>();
-#endif
+  if constexpr (is_built<double>) routine = routine + every_form<A, double>();
+  if constexpr (is_built<float>) routine = routine + every_form<A, float>();
   if constexpr (every_matrix_type) routine = routine + matrix_type_callers<A>();
   return routine;
 }

@@ -18,14 +18,15 @@ KOKKOS_FUNCTION T *first_entry(const Slot &s, int problem) {
 }
 
 /// The arguments of one problem, as pointers, for the host and in-kernel forms.
-template <std::floating_point T, MatrixKind KindA, MatrixKind KindB>
+template <std::floating_point T, MatrixKind KindA, MatrixKind KindB,
+          MatrixKind KindC = kind::Strided>
 class Pointers {
   template <MatrixKind Kind>
   using MatrixOf = decltype(Kind::make(static_cast<T *>(nullptr), Slot{}));
 
   MatrixOf<KindA> matrix_a_;
   MatrixOf<KindB> matrix_b_;
-  MatrixOf<kind::Strided> matrix_c_;
+  MatrixOf<KindC> matrix_c_;
 
  public:
   KOKKOS_FUNCTION Pointers(const Launch &launch, int problem)
@@ -33,8 +34,8 @@ class Pointers {
             KindA::make(first_entry<T>(launch.slots[slot::a], problem), launch.slots[slot::a])),
         matrix_b_(
             KindB::make(first_entry<T>(launch.slots[slot::b], problem), launch.slots[slot::b])),
-        matrix_c_(kind::Strided::make(first_entry<T>(launch.slots[slot::c], problem),
-                                      launch.slots[slot::c])),
+        matrix_c_(
+            KindC::make(first_entry<T>(launch.slots[slot::c], problem), launch.slots[slot::c])),
         a(launch.slots[slot::a].present ? &matrix_a_ : nullptr),
         b(launch.slots[slot::b].present ? &matrix_b_ : nullptr),
         c(launch.slots[slot::c].present ? &matrix_c_ : nullptr),
@@ -50,7 +51,7 @@ class Pointers {
 
   MatrixOf<KindA> *a;
   MatrixOf<KindB> *b;
-  MatrixOf<kind::Strided> *c;
+  MatrixOf<KindC> *c;
   T *v, *w;
   int *i, *j;
   T *scratch;

@@ -1,5 +1,6 @@
 // What holds for every routine. BATCHED_LINALG_CONTRACT=<start of a name> selects contracts.
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <cstdlib>
@@ -15,17 +16,32 @@ bool is_too_large(Shape shape) {
   return limit != nullptr && shape.rows * shape.cols > std::stoi(limit);
 }
 
-/// One shape for each mapping of a batch to a GPU: threads, lanes, a team, and a team on a tall
-/// one.
-std::vector<Shape> shape_per_mapping() {
-  std::vector<Shape> shapes{{3, 3}, {6, 3}, {20, 13}, {36, 33}, {131, 4}};
-  std::erase_if(shapes, is_too_large);
-  return shapes;
+Shape suited(const Contract &contract, Shape shape) {
+  return contract.square ? Shape{shape.cols, shape.cols} : shape;
 }
 
-void check_easy_samples(const Contract &contract, Precision precision, Shape shape, int count) {
-  if (is_too_large(shape)) return;
-  check_every_way(contract, precision, pose_all(contract, easy_samples(shape, count)));
+/// What the contract makes of these shapes, each once.
+std::vector<Shape> all_suited(const Contract &contract, const std::vector<Shape> &shapes) {
+  std::vector<Shape> result;
+  for (const Shape wanted : shapes) {
+    const Shape shape = suited(contract, wanted);
+    if (!is_too_large(shape) && std::ranges::count(result, shape) == 0) result.push_back(shape);
+  }
+  return result;
+}
+
+/// One shape for each mapping of a batch to a GPU: threads, lanes, a team, and a team on a tall
+/// one.
+std::vector<Shape> shape_per_mapping(const Contract &contract) {
+  if (contract.brief) return all_suited(contract, {{3, 3}, {12, 9}});
+  return all_suited(contract, {{3, 3}, {6, 3}, {20, 13}, {36, 33}, {131, 4}});
+}
+
+void check_easy_samples(const Contract &contract, Precision precision,
+                        const std::vector<Shape> &shapes, int count) {
+  for (const Shape shape : all_suited(contract, shapes)) {
+    check_every_way(contract, precision, pose_all(contract, easy_samples(shape, count)));
+  }
 }
 
 /// Copies of a problem, each with NaN or an infinity in one entry that the routine has to read.
@@ -67,33 +83,27 @@ std::vector<Problem> troublesome(const Contract &contract, Precision precision, 
 TEST_CASE("Random matrices of every size class meet the contract", "[shapes]") {
   const Contract &contract = each_contract();
   const Precision precision = each_precision();
-  for (int n = 1; n <= 9; ++n) {
-    for (const int m : {n, n + 1, 2 * n + 1}) check_easy_samples(contract, precision, {m, n}, 9);
+  std::vector<Shape> small, edges;
+  for (int n = 1; n <= 9; ++n) small.insert(small.end(), {{n, n}, {n + 1, n}, {2 * n + 1, n}});
+  check_easy_samples(contract, precision, small, 9);
+  if (contract.brief) {
+    check_easy_samples(contract, precision, {{16, 16}, {24, 17}, {32, 32}, {70, 35}}, 2);
+    return;
   }
   // Each edge of a class of sizes, and one beyond, in both dimensions.
   for (const int n : {12, 16, 24, 32}) {
-    for (const Shape shape : {Shape{n, n}, {n + 1, n}, {n + 1, n + 1}, {2 * n, n}}) {
-      check_easy_samples(contract, precision, shape, 5);
-    }
+    edges.insert(edges.end(), {{n, n}, {n + 1, n}, {n + 1, n + 1}, {2 * n, n}});
   }
-  for (const Shape shape : {Shape{48, 2},
-                            {49, 8},
-                            {64, 1},
-                            {65, 17},
-                            {128, 32},
-                            {129, 3},
-                            {64, 64},
-                            {70, 33},
-                            {300, 12},
-                            {130, 130}}) {
-    check_easy_samples(contract, precision, shape, 2);
-  }
+  check_easy_samples(contract, precision, edges, 5);
+  const std::vector<Shape> large{{48, 2},  {49, 8},  {64, 1},  {65, 17},  {128, 32},
+                                 {129, 3}, {64, 64}, {70, 33}, {300, 12}, {130, 130}};
+  check_easy_samples(contract, precision, large, 2);
 }
 
 TEST_CASE("Empty matrices succeed", "[shapes]") {
   const Contract &contract = each_contract();
   const Precision precision = each_precision();
-  for (const int m : {0, 3, 40}) check_easy_samples(contract, precision, {m, 0}, 3);
+  check_easy_samples(contract, precision, {{0, 0}, {3, 0}, {40, 0}}, 3);
 }
 
 TEST_CASE("Hard matrices meet the contract, and NaN or Inf gives non_finite", "[faults]") {
@@ -102,14 +112,14 @@ TEST_CASE("Hard matrices meet the contract, and NaN or Inf gives non_finite", "[
   const auto check = [&](Shape shape) {
     check_every_way(contract, precision, troublesome(contract, precision, shape));
   };
-  for (const Shape shape : {Shape{1, 1}, {2, 1}, {2, 2}, {8, 8}}) check(shape);
-  for (const Shape shape : shape_per_mapping()) check(shape);
+  for (const Shape shape : all_suited(contract, {{1, 1}, {2, 1}, {2, 2}, {8, 8}})) check(shape);
+  for (const Shape shape : shape_per_mapping(contract)) check(shape);
 }
 
 TEST_CASE("A result is the same, bit for bit, whatever its neighbours hold", "[neighbours]") {
   const Contract &contract = each_contract();
   const Precision precision = each_precision();
-  for (const Shape shape : shape_per_mapping()) {
+  for (const Shape shape : shape_per_mapping(contract)) {
     const auto easy = pose_all(contract, easy_samples(shape, 1));
     auto mixed = troublesome(contract, precision, shape);
     if (shape.rows > 32) {  // Large matrices are slow to compare, so a quarter of them will do.
@@ -136,7 +146,7 @@ TEST_CASE("A result is the same, bit for bit, whatever its neighbours hold", "[n
 TEST_CASE("A batch may have any count", "[batch]") {
   const Contract &contract = each_contract();
   const Precision precision = each_precision();
-  for (const Shape shape : shape_per_mapping()) {
+  for (const Shape shape : shape_per_mapping(contract)) {
     const auto problems = pose_all(contract, easy_samples(shape, 7));
     const int many = shape.rows < 8 ? 531 : 35;
     Judge judge(contract, precision, problems);
@@ -151,7 +161,8 @@ TEST_CASE("A batch may have any count", "[batch]") {
 TEST_CASE("Threads cooperate on easy, singular, extreme and non-finite matrices", "[races]") {
   const Contract &contract = each_contract();
   const Precision precision = each_precision();
-  for (const Shape shape : {Shape{4, 3}, {14, 9}, {35, 33}}) {
+  for (const Shape wanted : {Shape{4, 3}, {14, 9}, {35, 33}}) {
+    const Shape shape = suited(contract, wanted);
     if (precision == Precision::float32 && shape.cols != 9) continue;
     auto samples = easy_samples(shape, 3);
     for (int r = 0; r < shape.rows; ++r) {

@@ -74,21 +74,24 @@ TEST_CASE("A wrong host or batch call throws, naming the routine, before it writ
 }
 
 /// A kernel finds a bad index, so a batch call aborts on one too.
-void for_each_bad_index(bool on_host, const Expectation &expect) {
+void for_each_bad_index(bool on_host,
+                        const std::function<void(const std::string &message,
+                                                 const std::function<void()> &make_call)> &expect) {
   const Contract &contract = each_contract_with_wrong_calls();
   for (const Arguments &arguments : contract.bad_indices) {
     for_each_call(*contract.routine, Precision::float64, arguments, [&](const Call &call) {
       if ((call.way.form == Form::host) != on_host || &call.way != &call.caller.ways.front())
         return;
-      expect(call, [&] { call({{"bad index", arguments}}); });
+      expect(call.routine.name + ": " + contract.bad_index_words,
+             [&] { call({{"bad index", arguments}}); });
     });
   }
 }
 
-TEST_CASE("A host call with a bad warm-start index throws before it writes", "[errors]") {
-  for_each_bad_index(true, [](const Call &call, const auto &make_call) {
+TEST_CASE("A host call with a bad index throws before it writes", "[errors]") {
+  for_each_bad_index(true, [](const std::string &message, const auto &make_call) {
     REQUIRE_THROWS_MATCHES(make_call(), std::invalid_argument,
-                           MessageMatches(ContainsSubstring(call.routine.name + ": a warm start")));
+                           MessageMatches(ContainsSubstring(message)));
   });
 }
 
@@ -101,9 +104,9 @@ TEST_CASE("A wrong in-kernel call aborts, naming the routine", "[.aborts]") {
   });
 }
 
-TEST_CASE("A bad warm-start index aborts a kernel, naming the routine", "[.aborts]") {
-  for_each_bad_index(false, [](const Call &call, const auto &make_call) {
-    REQUIRE_THAT(abort_message(make_call), ContainsSubstring(call.routine.name + ": a warm start"));
+TEST_CASE("A bad index aborts a kernel, naming the routine", "[.aborts]") {
+  for_each_bad_index(false, [](const std::string &message, const auto &make_call) {
+    REQUIRE_THAT(abort_message(make_call), ContainsSubstring(message));
   });
 }
 

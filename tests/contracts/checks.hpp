@@ -34,6 +34,10 @@ inline Matrix triangle_to_solve(const Matrix &r, Rank rank) {
   return triangle;
 }
 
+inline void require_b_nan(const Arguments &, const Result &got, const Bounds &) {
+  REQUIRE(all_nan(got.arguments.b));
+}
+
 /// For wrong calls, whose entries do not matter.
 inline Matrix ones(int rows, int cols) { return {rows, cols, 1}; }
 

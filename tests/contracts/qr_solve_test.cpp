@@ -2,8 +2,7 @@
 #include <cmath>
 
 #include "adapters/routines.hpp"
-#include "contracts/checks.hpp"
-#include "harness/contract.hpp"
+#include "contracts/solvers.hpp"
 
 namespace test {
 namespace {
@@ -102,11 +101,6 @@ TEST_CASE("QRSolve is singular at 10 d eps of the column's norm, at any scale", 
   }
 }
 
-Real correct_digits(const Matrix &x, const Matrix &exact) {
-  const auto relative_error = [&](int r, int c) { return x(r, c) / exact(r, c) - 1; };
-  return -std::log10(largest_entry(tabulate(exact.shape(), relative_error)));
-}
-
 TEST_CASE("The least-squares case files are solved, NIST's within a digit of dgels",
           "[qr_solve][cases]") {
   for (const CaseFile &file : case_files()) {
@@ -116,12 +110,7 @@ TEST_CASE("The least-squares case files are solved, NIST's within a digit of dge
     for (const Precision precision : file.precisions) {
       check_every_way(least_squares, precision, {problem});
     }
-    if (!file.dgels_digits) continue;
-    INFO(file.name);
-    const Real needed = *file.dgels_digits - 1;
-    for_each_call(routines::qr_solve, Precision::float64, problem.arguments, [&](const Call &call) {
-      CHECK(correct_digits(call({problem}).front().arguments.b, file.values) >= needed);
-    });
+    check_digits(routines::qr_solve, problem, file);
   }
 }
 

@@ -15,6 +15,12 @@ inline void require_all_outputs_nan(const Arguments &, const Result &got, const 
   REQUIRE(all_nan(got.arguments.v));
 }
 
+/// The lower triangle of the symmetric part of a's leading block, under NaN.
+inline Matrix symmetric_to_read(const Matrix &a) {
+  const Matrix block = rows_of(a, 0, a.cols);
+  return lower(0.5L * (block + transpose(block)), not_a_number);
+}
+
 /// The classic spectra; small ones also far out on the scale and where squares leave the range.
 inline void check_classic_spectra(const Contract &contract, Precision precision, Shape shape,
                                   bool symmetric) {

@@ -26,11 +26,9 @@ Contract evd_contract(const Routine &routine, const std::string &name, bool vect
           .pose =
               [vectors](const Sample &sample) {
                 const int n = sample.a.cols;
-                const Matrix lower = tabulate({n, n}, [&](int r, int c) {
-                  return r < c ? not_a_number : (sample.a(r, c) + sample.a(c, r)) / 2;
-                });
                 const Matrix q = vectors ? poisoned(n, n) : Matrix();
-                return Problem{sample.name, {.a = lower, .b = q, .v = poisoned(n, 1)}};
+                return Problem{sample.name,
+                               {.a = symmetric_to_read(sample.a), .b = q, .v = poisoned(n, 1)}};
               },
           .check_success = require_evd,
           .check_failure = require_all_outputs_nan,

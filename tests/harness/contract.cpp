@@ -79,6 +79,11 @@ Contract transposed(std::string name, const Routine &routine, const Contract &co
           wrong_calls};
 }
 
+Contract briefly(Contract contract) {
+  contract.brief = true;
+  return contract;
+}
+
 std::set<Outcome> solver_outcomes(Rank rank) {
   if (rank == Rank::unclear) return {Outcome::success, Outcome::singular};
   return {rank == Rank::full ? Outcome::success : Outcome::singular};

@@ -25,6 +25,12 @@ struct Contract {
   std::vector<Arguments> wrong_calls{};
   /// Warm starts with an index out of range.
   std::vector<Arguments> bad_indices{};
+  /// How the message about those goes on after the routine's name.
+  std::string bad_index_words = "a warm start";
+  /// Whether it must be given square samples.
+  bool square = false;
+  /// Whether a few shapes will do, because another contract takes its kernels through all.
+  bool brief = false;
 };
 
 /// Call this from a static initializer to give a routine all the common tests.
@@ -35,6 +41,9 @@ bool add_wrong_calls(const std::vector<Contract> &more);
 
 /// The contract of the routine that does the same to the transposes of a and b.
 Contract transposed(std::string name, const Routine &routine, const Contract &contract);
+
+/// The same contract, for fewer shapes.
+Contract briefly(Contract contract);
 
 /// What a solver may return for a matrix of this rank.
 std::set<Outcome> solver_outcomes(Rank rank);

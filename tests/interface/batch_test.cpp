@@ -3,44 +3,17 @@
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/batch.hpp>
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_exception.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "interface/batches.hpp"
 
 namespace test {
 namespace {
 
-namespace batch = batched_linalg::batch;
 namespace tools = Kokkos::Tools::Experimental;
-using Exec = Kokkos::DefaultExecutionSpace;
-using Matrices = Kokkos::View<double ***>;
-
-constexpr int batch_count = 5;
-
-/// The same on every call, and of full rank.
-Matrices matrices(int rows, int cols, int count = batch_count) {
-  const Matrices device("matrices", count, rows, cols);
-  const auto host = Kokkos::create_mirror_view(device);
-  for (int b = 0; b < count; ++b) {
-    for (int r = 0; r < rows; ++r) {
-      for (int c = 0; c < cols; ++c) host(b, r, c) = (r == c ? 2 : 0) + 1.0 / (1 + b + r + 2 * c);
-    }
-  }
-  Kokkos::deep_copy(device, host);
-  return device;
-}
-
-/// The entries of `argument` after `call` has been given it.
-std::vector<double> after(const Matrices &argument, const auto &call) {
-  call(argument);
-  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), argument);
-  return {host.data(), host.data() + host.size()};
-}
-
-auto only_column(const Matrices &b) { return Kokkos::subview(b, Kokkos::ALL, Kokkos::ALL, 0); }
 
 TEST_CASE("A batch call may leave out Q and the status", "[batch]") {
   const Kokkos::View<int *> status("status", batch_count);
@@ -55,27 +28,20 @@ TEST_CASE("A batch call may leave out Q and the status", "[batch]") {
 }
 
 TEST_CASE("One right-hand side may be a rank-2 View, and inputs may be const", "[batch]") {
-  const auto check = [](const auto &call) {
-    CHECK(after(matrices(4, 1), [&](const auto &b) { call(only_column(b)); }) ==
-          after(matrices(4, 1), call));
-  };
   const Kokkos::View<double **> taus("taus", batch_count, 3);
   const Matrices factors = matrices(4, 3);
   batch::householder_qr(Exec(), factors, taus);
   const Matrices::const_type const_factors = factors;
   const Kokkos::View<const double **> const_taus = taus;
 
-  check([](const auto &b) { batch::qr_solve(Exec(), matrices(4, 3), b); });
-  check([&](const auto &b) { batch::triangular_solve(Exec(), const_factors, b); });
-  check([&](const auto &b) { batch::apply_q(Exec(), const_factors, const_taus, b); });
-  check([&](const auto &b) { batch::apply_q_transpose(Exec(), const_factors, const_taus, b); });
+  check_rank_two(4, [](const auto &b) { batch::qr_solve(Exec(), matrices(4, 3), b); });
+  check_rank_two(4, [&](const auto &b) { batch::triangular_solve(Exec(), const_factors, b); });
+  check_rank_two(4, [&](const auto &b) { batch::apply_q(Exec(), const_factors, const_taus, b); });
+  check_rank_two(
+      4, [&](const auto &b) { batch::apply_q_transpose(Exec(), const_factors, const_taus, b); });
 }
 
 TEST_CASE("The Views of a batch call must agree in count and length", "[batch][errors]") {
-  const auto check_throws = [](const char *name, const auto &call) {
-    CHECK_THROWS_MATCHES(call(), std::invalid_argument,
-                         Catch::Matchers::MessageMatches(Catch::Matchers::ContainsSubstring(name)));
-  };
   const Matrices a = matrices(4, 3);
   const Kokkos::View<int *> short_status("status", batch_count - 1);
   const Kokkos::View<double **> short_taus("taus", batch_count, 2);

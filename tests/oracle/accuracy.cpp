@@ -26,18 +26,15 @@ class WorstRatio {
   Real worst_ = 0;
 };
 
-/// How far the contract lets a column of this norm move.
-Real leeway(Real norm, const Bounds &bounds) { return bounds.relative * norm + bounds.absolute; }
-
 /// How far each column of B − A X moves when those of A and B do, and X underflows.
 std::vector<Real> residual_leeways(const Matrix &a, const Matrix &b, const Matrix &x,
                                    const Bounds &bounds) {
   const auto a_norms = column_norms(a);
   auto leeways = column_norms(b);
   for (int c = 0; c < b.cols; ++c) {
-    leeways[c] = leeway(leeways[c], bounds);
+    leeways[c] = bounds.leeway(leeways[c]);
     for (int k = 0; k < a.cols; ++k) {
-      leeways[c] += leeway(a_norms[k], bounds) * std::abs(x(k, c)) + a_norms[k] * bounds.absolute;
+      leeways[c] += bounds.leeway(a_norms[k]) * std::abs(x(k, c)) + a_norms[k] * bounds.absolute;
     }
   }
   return leeways;
@@ -56,17 +53,41 @@ Matrix rounded(Matrix a, Precision precision) {
   return a;
 }
 
-Bounds::Bounds(Shape shape, Precision precision) {
+Bounds::Bounds(Shape shape, Precision precision) : scalar(limits(precision)) {
   const Real d = std::max(shape.rows, shape.cols);
-  relative = 10 * d * limits(precision).epsilon;
-  absolute = d * d * limits(precision).denorm_min;
+  relative = 10 * d * scalar.epsilon;
+  absolute = d * d * scalar.denorm_min;
+}
+
+Matrix Bounds::leeways(const Matrix &sizes) const {
+  return tabulate(sizes.shape(), [&](int r, int c) { return leeway(sizes(r, c)); });
+}
+
+Real entry_error(const Matrix &errors, const Matrix &leeways) {
+  WorstRatio worst;
+  for (std::size_t k = 0; k < errors.entries.size(); ++k)
+    worst.add(errors.entries[k], leeways.entries[k]);
+  return worst.value();
+}
+
+Real norm_error(const Matrix &error, Real leeway) {
+  WorstRatio worst;
+  worst.add(frobenius_norm(error), leeway);
+  return worst.value();
+}
+
+Real backward_error(const Matrix &a, const Matrix &weights, const Matrix &b, const Matrix &x,
+                    const Bounds &bounds) {
+  const Matrix underflow_of_x = absolute(a) * Matrix(x.rows, x.cols, bounds.absolute);
+  return entry_error(b - a * x, bounds.leeways(weights) * absolute(x) +
+                                    bounds.leeways(absolute(b)) + underflow_of_x);
 }
 
 Real column_error(const Matrix &computed, const Matrix &exact, const Bounds &bounds) {
   const auto errors = column_norms(computed - exact);
   const auto norms = column_norms(exact);
   WorstRatio worst;
-  for (int c = 0; c < exact.cols; ++c) worst.add(errors[c], leeway(norms[c], bounds));
+  for (int c = 0; c < exact.cols; ++c) worst.add(errors[c], bounds.leeway(norms[c]));
   return worst.value();
 }
 
@@ -82,8 +103,8 @@ Real gram_error(const Matrix &a, const Matrix &r, const Bounds &bounds) {
   WorstRatio worst;
   for (int j = 0; j < a.cols; ++j) {
     for (int i = 0; i <= j; ++i) {
-      const Real di = leeway(norms[i], bounds);
-      const Real dj = leeway(norms[j], bounds);
+      const Real di = bounds.leeway(norms[i]);
+      const Real dj = bounds.leeway(norms[j]);
       worst.add(errors(i, j), di * norms[j] + norms[i] * dj + di * dj);
     }
   }
@@ -100,7 +121,7 @@ Real normal_equations_error(const Matrix &a, const Matrix &b, const Matrix &x,
   WorstRatio worst;
   for (int c = 0; c < b.cols; ++c) {
     for (int k = 0; k < a.cols; ++k) {
-      worst.add(errors(k, c), leeway(a_norms[k], bounds) * (residual_norms[c] + leeways[c]) +
+      worst.add(errors(k, c), bounds.leeway(a_norms[k]) * (residual_norms[c] + leeways[c]) +
                                   a_norms[k] * leeways[c]);
     }
   }

@@ -23,7 +23,22 @@ struct Bounds {
   Bounds(Shape shape, Precision precision);
   Real relative;
   Real absolute;
+  Limits scalar;
+
+  /// How far the contract lets something of this size move.
+  Real leeway(Real size) const { return relative * size + absolute; }
+  Matrix leeways(const Matrix &sizes) const;
 };
+
+/// Of each error against its own leeway.
+Real entry_error(const Matrix &errors, const Matrix &leeways);
+
+/// Of the Frobenius norm of an error.
+Real norm_error(const Matrix &error, Real leeway);
+
+/// Of each entry of B − A X, if each entry of A may move in proportion to its weight.
+Real backward_error(const Matrix &a, const Matrix &weights, const Matrix &b, const Matrix &x,
+                    const Bounds &bounds);
 
 /// Of each column of `computed` against `exact`, relative to that column's norm.
 Real column_error(const Matrix &computed, const Matrix &exact, const Bounds &bounds);

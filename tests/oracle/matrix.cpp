@@ -49,6 +49,16 @@ Matrix upper(const Matrix &a, Real below) {
   return tabulate(a.shape(), [&](int r, int c) { return r <= c ? a(r, c) : below; });
 }
 
+Matrix lower(const Matrix &a, Real above) { return transpose(upper(transpose(a), above)); }
+
+Matrix scaled(const std::vector<Real> &rows, Matrix a, const std::vector<Real> &cols) {
+  for (int c = 0; c < a.cols; ++c) {
+    for (int r = 0; r < a.rows; ++r)
+      a(r, c) *= (rows.empty() ? 1 : rows[r]) * (cols.empty() ? 1 : cols[c]);
+  }
+  return a;
+}
+
 Matrix operator*(Real factor, Matrix a) {
   for (Real &x : a.entries) x *= factor;
   return a;
@@ -58,6 +68,13 @@ Matrix operator*(const Matrix &a, const Matrix &b) { return inner_products(trans
 
 Matrix operator-(Matrix a, const Matrix &b) {
   for (std::size_t i = 0; i < a.entries.size(); ++i) a.entries[i] -= b.entries[i];
+  return a;
+}
+
+Matrix operator+(Matrix a, const Matrix &b) { return std::move(a) - -1 * b; }
+
+Matrix absolute(Matrix a) {
+  for (Real &x : a.entries) x = std::abs(x);
   return a;
 }
 
@@ -72,6 +89,12 @@ std::vector<Real> column_norms(const Matrix &a) {
   return norms;
 }
 
+Real frobenius_norm(const Matrix &a) {
+  Real sum = 0;
+  for (const Real x : a.entries) sum += x * x;
+  return std::sqrt(sum);
+}
+
 Real largest_entry(const Matrix &a) {
   Real largest = 0;
   for (const Real x : a.entries) {
@@ -80,6 +103,8 @@ Real largest_entry(const Matrix &a) {
   }
   return largest;
 }
+
+bool all_finite(const Matrix &a) { return std::isfinite(largest_entry(a)); }
 
 bool all_nan(const Matrix &a) {
   return std::ranges::all_of(a.entries, [](Real x) { return std::isnan(x); });

@@ -54,16 +54,23 @@ Matrix transpose(const Matrix &a);
 Matrix rows_of(const Matrix &a, int first, int last);
 /// The upper triangle of a, with `below` in the other entries.
 Matrix upper(const Matrix &a, Real below = 0);
+Matrix lower(const Matrix &a, Real above = 0);
+/// diag(rows) A diag(cols), where an empty list stands for ones.
+Matrix scaled(const std::vector<Real> &rows, Matrix a, const std::vector<Real> &cols = {});
 
 Matrix operator*(Real factor, Matrix a);
 Matrix operator*(const Matrix &a, const Matrix &b);
 Matrix operator-(Matrix a, const Matrix &b);
+Matrix operator+(Matrix a, const Matrix &b);
+Matrix absolute(Matrix a);
 /// AᵀB.
 Matrix inner_products(const Matrix &a, const Matrix &b);
 
 std::vector<Real> column_norms(const Matrix &a);
+Real frobenius_norm(const Matrix &a);
 /// The largest entry in size; NaN if there is one.
 Real largest_entry(const Matrix &a);
+bool all_finite(const Matrix &a);
 bool all_nan(const Matrix &a);
 /// Equal bit for bit, except that all NaNs count as one.
 bool identical(const Matrix &a, const Matrix &b);

@@ -117,9 +117,27 @@ Matrix random_matrix(Shape shape) {
   return tabulate(shape, [](int, int) { return static_cast<Real>(engine()()) * 0x1p-63L - 1; });
 }
 
+Matrix random_orthogonal(int n) {
+  return times_q(reference_qr(random_matrix({n, n})), identity({n, n}));
+}
+
+Matrix with_singular_values(Shape shape, const std::vector<Real> &values) {
+  const auto diagonal = [&](int r, int c) {
+    return r == c && r < std::ssize(values) ? values[r] : 0;
+  };
+  const Matrix u = random_orthogonal(shape.rows);
+  return u * tabulate(shape, diagonal) * random_orthogonal(shape.cols);
+}
+
+std::vector<Real> geometric_series(Real first, Real last, int n) {
+  std::vector<Real> series(n);
+  for (int k = 0; k < n; ++k) series[k] = geometric(first, last, k, n);
+  return series;
+}
+
 Matrix conditioned_matrix(Shape shape, Real condition) {
   const int n = shape.cols;
-  const Matrix v = times_q(reference_qr(random_matrix({n, n})), identity({n, n}));
+  const Matrix v = random_orthogonal(n);
   Matrix sigma_v(shape.rows, n);
   for (int r = 0; r < n; ++r) {
     const Real sigma = geometric(1, 1 / condition, r, n);

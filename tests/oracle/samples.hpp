@@ -16,6 +16,14 @@ void reseed(std::uint64_t seed);
 /// Entries uniform in [−1, 1).
 Matrix random_matrix(Shape shape);
 
+Matrix random_orthogonal(int n);
+
+/// A random matrix with these singular values, and zeros after them. It may be wide.
+Matrix with_singular_values(Shape shape, const std::vector<Real> &values);
+
+/// n numbers that run geometrically from `first` to `last`.
+std::vector<Real> geometric_series(Real first, Real last, int n);
+
 /// A random matrix whose singular values fall geometrically from 1 to 1 / condition.
 Matrix conditioned_matrix(Shape shape, Real condition);
 

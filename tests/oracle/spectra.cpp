@@ -4,27 +4,23 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <string>
 
 namespace test {
 namespace {
-
-Real frobenius_norm(const Matrix &a) {
-  Real sum = 0;
-  for (const Real x : a.entries) sum += x * x;
-  return std::sqrt(sum);
-}
 
 Real error_ratio(Real error, Real bound) {
   if (std::isnan(error)) return infinity;
   return error == 0 ? 0 : error / bound;
 }
 
-/// Rotates columns p and q to be orthogonal, unless they are, or one is below the floor.
-bool orthogonalize(Matrix &a, int p, int q, Real floor) {
+/// Rotates columns p and q so that their first m rows are orthogonal, unless they are, or one is
+/// below the floor.
+bool orthogonalize(Matrix &a, int m, int p, int q, Real floor) {
   Real *const x = &a(0, p), *const y = &a(0, q);
   Real xx = 0, yy = 0, xy = 0;
-  for (int r = 0; r < a.rows; ++r) xx += x[r] * x[r], yy += y[r] * y[r], xy += x[r] * y[r];
+  for (int r = 0; r < m; ++r) xx += x[r] * x[r], yy += y[r] * y[r], xy += x[r] * y[r];
   if (std::min(xx, yy) <= floor || xy * xy <= 1e-36L * xx * yy) return false;
   const Real zeta = (yy - xx) / (2 * xy);
   const Real t = 1 / (zeta + std::copysign(std::sqrt(zeta * zeta + 1), zeta));
@@ -37,23 +33,56 @@ bool orthogonalize(Matrix &a, int p, int q, Real floor) {
   return true;
 }
 
-Matrix jacobi_values(Matrix a) {
-  const Real floor = std::pow(1e-150L * frobenius_norm(a), 2);
+/// One-sided Jacobi on the first m rows. Any further rows follow the rotations.
+Matrix orthogonalized(Matrix a, int m) {
+  const Real floor = std::pow(1e-150L * frobenius_norm(rows_of(a, 0, m)), 2);
   for (bool rotated = true; rotated;) {
     rotated = false;
     for (int q = 0; q < a.cols; ++q) {
-      for (int p = 0; p < q; ++p) rotated = orthogonalize(a, p, q, floor) || rotated;
+      for (int p = 0; p < q; ++p) rotated = orthogonalize(a, m, p, q, floor) || rotated;
     }
   }
+  return a;
+}
+
+Matrix jacobi_values(const Matrix &a) {
   Matrix values(a.cols, 1);
-  values.entries = column_norms(a);
+  values.entries = column_norms(orthogonalized(a, a.rows));
   std::ranges::sort(values.entries, std::greater());
   return values;
 }
 
-Matrix random_orthogonal(int n) {
-  return times_q(reference_qr(random_matrix({n, n})), identity({n, n}));
+Svd jacobi_svd(const Matrix &a) {
+  if (a.rows < a.cols) {
+    const Svd flipped = jacobi_svd(transpose(a));
+    return {flipped.v, flipped.values, flipped.u};
+  }
+  const int m = a.rows, n = a.cols;
+  const auto over_identity = [&](int r, int c) { return r < m ? a(r, c) : Real(r - m == c); };
+  const Matrix both = orthogonalized(tabulate({m + n, n}, over_identity), m);
+  const auto norms = column_norms(rows_of(both, 0, m));
+  std::vector<int> order(n);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](int c) { return norms[c]; });
+  const auto unit = [&](int r, int k) {
+    return norms[order[k]] == 0 ? 0 : both(r, order[k]) / norms[order[k]];
+  };
+  return {tabulate({m, n}, unit), tabulate({n, 1}, [&](int k, int) { return norms[order[k]]; }),
+          tabulate({n, n}, [&](int r, int k) { return both(m + r, order[k]); })};
 }
+
+/// Every way of calling asks for the same decomposition again.
+template <auto compute>
+const auto &remembered(const Matrix &a) {
+  static std::map<std::pair<int, std::vector<Real>>, decltype(compute(a))> known;
+  // The number of columns tells empty shapes apart.
+  const auto [place, added] = known.try_emplace({a.rows == 0 ? -a.cols : a.rows, a.entries});
+  if (added) place->second = compute(a);
+  return place->second;
+}
+
+/// s I − A is positive definite for this s.
+Real definite_shift(const Matrix &a) { return 1.125L * frobenius_norm(a); }
 
 class SpectralGallery {
  public:
@@ -134,12 +163,10 @@ void add_classic_structures(SpectralGallery &g, int n, Real eps) {
 }  // namespace
 
 Matrix singular_values(const Matrix &a) {
-  // Every way of calling asks again.
-  static std::map<std::pair<int, std::vector<Real>>, Matrix> known;
-  const auto [place, added] = known.try_emplace({a.rows, a.entries});
-  if (added) place->second = jacobi_values(a.rows < a.cols ? transpose(a) : a);
-  return place->second;
+  return remembered<jacobi_values>(a.rows < a.cols ? transpose(a) : a);
 }
+
+const Svd &reference_svd(const Matrix &a) { return remembered<jacobi_svd>(a); }
 
 Matrix symmetric_from_lower(const Matrix &a) {
   return tabulate(a.shape(), [&](int r, int c) { return r >= c ? a(r, c) : a(c, r); });
@@ -147,9 +174,17 @@ Matrix symmetric_from_lower(const Matrix &a) {
 
 Matrix eigenvalues(const Matrix &a) {
   const Matrix whole = symmetric_from_lower(a);
-  const Real shift = 1.125L * frobenius_norm(whole);  // It makes the matrix positive definite.
+  const Real shift = definite_shift(whole);
   const Matrix gaps = singular_values(shift * identity(a.shape()) - whole);
   return Matrix(a.rows, 1, shift) - gaps;
+}
+
+Matrix function_of(const Matrix &a, Real (*f)(Real)) {
+  const Real shift = definite_shift(a);
+  const Svd &svd = reference_svd(shift * identity(a.shape()) - a);
+  std::vector<Real> values = svd.values.entries;
+  for (Real &value : values) value = f(shift - value);
+  return scaled({}, svd.v, values) * transpose(svd.v);
 }
 
 Real values_error(const Matrix &computed, const Matrix &exact, const Bounds &bounds) {

@@ -14,6 +14,15 @@ Matrix singular_values(const Matrix &a);
 Matrix eigenvalues(const Matrix &a);
 Matrix symmetric_from_lower(const Matrix &a);
 
+/// Thin, with descending values. The vectors of a zero value are of no use.
+struct Svd {
+  Matrix u, values, v;
+};
+const Svd &reference_svd(const Matrix &a);
+
+/// f(A) for a symmetric A.
+Matrix function_of(const Matrix &a, Real (*f)(Real));
+
 /// Of each value, relative to the largest exact one.
 Real values_error(const Matrix &computed, const Matrix &exact, const Bounds &bounds);
 
