@@ -44,14 +44,14 @@ Contract product_contract(int cols, double alpha, double beta) {
           .brief = true};
 }
 
-const bool matmul_added =
-    add_contracts({product_contract(3, 1, 0), product_contract(5, -0.75, 0.5)});
+// Here α is exact: three roundings of a subnormal 1×1 product could exceed one denorm_min.
+const bool matmul_added = add_contracts({product_contract(3, 1, 0), product_contract(5, -1, 0.5)});
 
 TEST_CASE("MatMul takes any shapes and factors", "[matmul]") {
   const Precision precision = each_precision();
   for (const Shape shape : {Shape{1, 9}, {3, 3}, {4, 0}, {0, 4}, {7, 40}, {33, 17}}) {
     for (const int cols : {0, 1, 3, 8, 37}) {
-      for (const auto &[alpha, beta] : {std::pair{-2.0, 0.0}, {0.0, 3.0}, {1.0, 1.0}}) {
+      for (const auto &[alpha, beta] : {std::pair{-2.3, 0.0}, {0.0, 3.0}, {0.7, -1.1}}) {
         const Contract contract = product_contract(cols, alpha, beta);
         Problem problem = contract.pose({"random", random_matrix(shape)});
         if (beta != 0) problem.arguments.c = random_matrix({shape.rows, cols});
