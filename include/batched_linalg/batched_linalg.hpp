@@ -27,3 +27,4 @@
 #include <batched_linalg/symmetric_function.hpp>
 #include <batched_linalg/triangular_solve.hpp>
 #include <batched_linalg/truncation.hpp>
+#include <batched_linalg/version.hpp>

@@ -17,9 +17,9 @@ struct CholeskyRoutine : RoutineBase<CholeskyRoutine> {
   }
 
   BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &A) {
-    auto a = mapping.open(A);
+    auto a = mapping.open(lower_triangle(A));
     auto result = factor_cholesky(a);
-    mapping.store(a, A);
+    mapping.store(a, lower_triangle(A));
     return result;
   }
 };
@@ -35,10 +35,10 @@ struct CholeskySolveRoutine : RoutineBase<CholeskySolveRoutine> {
 
   BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &A, const auto &B) {
     auto b = mapping.open_right_hand_sides(B);
-    auto l = mapping.open(A);
+    auto l = mapping.open(lower_triangle(A));
     using T = NumberOf<decltype(l)>;
     auto result = factor_cholesky(l);
-    mapping.store(l, A);
+    mapping.store(l, lower_triangle(A));
     auto bad_input = with_headroom(b, [&](auto j) {
       forward_substitute(l, b, j, CholeskyDivision{});
       back_substitute_transposed(l, b, j, CholeskyDivision{});
@@ -61,7 +61,7 @@ struct CholeskySubstituteRoutine : RoutineBase<CholeskySubstituteRoutine> {
 
   BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &L, const auto &B) {
     auto b = mapping.open_right_hand_sides(B);
-    auto l = mapping.open(L);
+    auto l = mapping.open(lower_triangle(L));
     auto result = solve_checked(b, [&](auto j, const auto &divide) {
       forward_substitute(l, b, j, divide);
       back_substitute_transposed(l, b, j, divide);

@@ -26,10 +26,10 @@ struct GeneralizedEVDRoutine : RoutineBase<GeneralizedEVDRoutine> {
 
   BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &A, const auto &B, const auto &Q,
                                         const auto &eigs) {
-    auto l = mapping.open(B);
+    auto l = mapping.open(lower_triangle(B));
     using T = NumberOf<decltype(l)>;
     auto factored = factor_cholesky(l);
-    mapping.store(l, B);
+    mapping.store(l, lower_triangle(B));
 
     auto a = mapping.open(A);
     symmetrize(a);

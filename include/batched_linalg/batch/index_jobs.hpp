@@ -158,7 +158,7 @@ void launch_by_rows(const char *label, const Exec &exec, const Job &job) {
     using Kernel = AdjacentProblems<Job>;
     Kernel kernel{job, Kernel::cache_line};
     const bool repays = kernel.share() > Kernel::cache_line &&
-                        kernel.share() * kernel.width * sizeof(T) <= tuning::narrow_pack_bytes &&
+                        kernel.share() * kernel.width * sizeof(T) <= tuning::cpu_buffer_bytes &&
                         job.outputs.count >= std::int64_t{kernel.width} * exec.concurrency();
     if (!repays) kernel.width = 1;
     const std::int64_t chunks = divide_up(job.outputs.count, kernel.width);

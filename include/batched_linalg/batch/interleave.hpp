@@ -60,7 +60,7 @@ struct Scatter {
 
 /// Moves between the given number of matrices from m on and column-major packs. It depends on no
 /// algorithm, so all share one copy.
-template <class Direction, Real T, int Registers>
+template <class Direction, bool LowerOnly = false, Real T, int Registers>
 BATCHED_LINALG_FLAT_OUT_OF_LINE void interleave(Pack<T, Registers> *packs,
                                                 std::ptrdiff_t pack_stride,
                                                 const BatchOperand<T> &m, int matrices) {
@@ -75,7 +75,9 @@ BATCHED_LINALG_FLAT_OUT_OF_LINE void interleave(Pack<T, Registers> *packs,
   int i = 0, j = 0;
   const auto each_remaining = [&](const auto &f) {
     for (; i < lines.rows; ++i, j = 0) {
-      for (; j < lines.cols; ++j) f(packed(i, j), &lines.at(i, j));
+      if (LowerOnly && !by_rows) j = max(j, i);
+      for (const int last = LowerOnly && by_rows ? i + 1 : lines.cols; j < last; ++j)
+        f(packed(i, j), &lines.at(i, j));
     }
   };
 
@@ -88,11 +90,13 @@ BATCHED_LINALG_FLAT_OUT_OF_LINE void interleave(Pack<T, Registers> *packs,
         lines.at.col_stride == 1 && (lines.rows == 1 || lines.at.row_stride == lines.cols);
     const int entries = dense ? lines.rows * lines.cols : 0;
     for (int first = 0; first + width <= entries; first += width) {
+      const bool upper = by_rows ? j > i && j + width <= lines.cols : j + width <= i;
       P *x[width];
       unrolled<width>([&](int k) {
         x[k] = &packed(i, j);
         if (++j == lines.cols) j = 0, ++i;
       });
+      if (LowerOnly && upper) continue;
       unrolled<Registers>([&](int r) {
         Direction::square(x, r, lines.at.data + first + r * width * stride, stride);
       });

@@ -42,15 +42,17 @@ class PackMapping {
     return {{take(size_of(m)), m.rows | 1}, m.rows, m.cols, {}};
   }
 
-  BATCHED_LINALG_INLINE Packed open(const BatchOperand<T> &m) {
+  template <class M>
+  BATCHED_LINALG_INLINE Packed open(const M &m) {
     Packed a = create(m);
-    interleave<Gather>(a.access().data, a.access().stride, m, matrices_);
+    interleave<Gather, is_lower<M>>(a.access().data, a.access().stride, m, matrices_);
     return a;
   }
   BATCHED_LINALG_INLINE Packed open_right_hand_sides(const BatchOperand<T> &m) { return open(m); }
 
-  BATCHED_LINALG_INLINE void store(const Packed &a, const BatchOperand<T> &m) const {
-    interleave<Scatter>(a.access().data, a.access().stride, m, matrices_);
+  template <class M>
+  BATCHED_LINALG_INLINE void store(const Packed &a, const M &m) const {
+    interleave<Scatter, is_lower<M>>(a.access().data, a.access().stride, m, matrices_);
   }
 
   template <int Arrays = 1>
@@ -146,10 +148,10 @@ template <class Exec, class Job>
 void launch_on_cpu(const char *label, const Exec &exec, const Job &job) {
   if constexpr (Job::Algorithm::worth_a_copy) {
     const std::size_t limit = job.operands[0].batch_stride == 1
-                                  ? tuning::batch_fastest_wide_pack_bytes
+                                  ? Job::Tuning::batch_fastest_wide_pack_bytes
                                   : Job::Tuning::wide_pack_bytes;
     if (try_packs<Job::Tuning::wide_pack_registers>(label, exec, job, limit)) return;
-    if (try_packs<1>(label, exec, job, tuning::narrow_pack_bytes)) return;
+    if (try_packs<1>(label, exec, job, Job::Tuning::narrow_pack_bytes)) return;
   }
   launch_one_at_a_time(label, exec, job);
 }

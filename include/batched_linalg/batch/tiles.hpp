@@ -56,8 +56,8 @@ class TileMapping {
     return Tile(m.rows, m.cols, static_cast<int>(rank_ % warp_size));
   }
 
-  template <int Slots = C>
-  BATCHED_LINALG_INLINE auto open(const BatchOperand<T> &m) const {
+  template <int Slots = C, class M>
+  BATCHED_LINALG_INLINE auto open(const M &m) const {
     auto a = create<Slots>(m);
     if (streams(m)) {
       stream(m, [](T &staged, const T &entry) { staged = entry; });
@@ -65,27 +65,26 @@ class TileMapping {
       return a;
     }
     const Seat seat = trades(m, Slots) ? mover() : owner();
-    each_slot(a.slots, m[min(seat.matrix, present_ - 1)], seat.lane,
-              [](T &slot, const T &entry) { slot = entry; });
-    if (trades(m, Slots)) trade(a.slots, mover(), owner());
+    each_slot<M>(a.slots, m[min(seat.matrix, present_ - 1)], seat.lane,
+                 [](T &slot, const T &entry) { slot = entry; });
+    if (trades(m, Slots)) trade<M>(a.slots, mover(), owner());
     return a;
   }
   BATCHED_LINALG_INLINE auto open_right_hand_sides(const BatchOperand<T> &m) const {
     return open<1>(m);
   }
 
-  template <int Slots>
-  BATCHED_LINALG_INLINE void store(InRegisters<T, P, L, R, Slots> a,
-                                   const BatchOperand<T> &m) const {
+  template <int Slots, class M>
+  BATCHED_LINALG_INLINE void store(InRegisters<T, P, L, R, Slots> a, const M &m) const {
     if (streams(m)) {
       warp_barrier();  // Another lane may still be reading its input.
       each_staged(a.slots, m, [](const T &slot, T &staged) { staged = slot; });
       return stream(m, [](const T &staged, T &entry) { entry = staged; });
     }
-    if (trades(m, Slots)) trade(a.slots, owner(), mover());
+    if (trades(m, Slots)) trade<M>(a.slots, owner(), mover());
     const Seat seat = trades(m, Slots) ? mover() : owner();
     if (seat.matrix >= present_) return;
-    each_slot(a.slots, m[seat.matrix], seat.lane, [](const T &slot, T &entry) { entry = slot; });
+    each_slot<M>(a.slots, m[seat.matrix], seat.lane, [](const T &slot, T &entry) { entry = slot; });
   }
 
   template <int Arrays = 1, Distributed A>
@@ -115,8 +114,13 @@ class TileMapping {
     return {static_cast<int>(rank_ % matrices), static_cast<int>(rank_ / matrices)};
   }
 
+  template <class M>
+  BATCHED_LINALG_INLINE static constexpr bool moves(int r, int c) {
+    return !is_lower<M> || c * L < r * P + P;
+  }
+
   /// Calls f(slot, entry) on each entry of m that the given lane holds.
-  template <int Slots>
+  template <class M, int Slots>
   BATCHED_LINALG_INLINE static void each_slot(T (&slots)[R][Slots], const BatchOperand<T> &m,
                                               unsigned lane, const auto &f) {
     const int i = lane / L, j = lane % L;
@@ -126,7 +130,7 @@ class TileMapping {
       T *entry = row;
       BATCHED_LINALG_UNROLL
       for (int c = 0; c < Slots; ++c, entry += L * m.at.col_stride) {
-        if (r * P < m.rows - i && c * L < m.cols - j) f(slots[r][c], *entry);
+        if (moves<M>(r, c) && r * P < m.rows - i && c * L < m.cols - j) f(slots[r][c], *entry);
       }
     }
   }
@@ -164,7 +168,7 @@ class TileMapping {
     });
   }
 
-  template <int Slots>
+  template <class M, int Slots>
   BATCHED_LINALG_INLINE void trade(T (&slots)[R][Slots], Seat from, Seat to) const {
     T *const give = scratch_ + from.matrix * scratch_stride + from.lane;
     const T *const take = scratch_ + to.matrix * scratch_stride + to.lane;
@@ -172,10 +176,14 @@ class TileMapping {
     for (int c = 0; c < Slots; ++c) {
       team_barrier();
       BATCHED_LINALG_UNROLL
-      for (int r = 0; r < R; ++r) give[r * matrices * scratch_stride] = slots[r][c];
+      for (int r = 0; r < R; ++r) {
+        if (moves<M>(r, c)) give[r * matrices * scratch_stride] = slots[r][c];
+      }
       team_barrier();
       BATCHED_LINALG_UNROLL
-      for (int r = 0; r < R; ++r) slots[r][c] = take[r * matrices * scratch_stride];
+      for (int r = 0; r < R; ++r) {
+        if (moves<M>(r, c)) slots[r][c] = take[r * matrices * scratch_stride];
+      }
     }
   }
 

@@ -110,6 +110,21 @@ BATCHED_LINALG_INLINE constexpr Skipped optional_output(std::nullptr_t) {
 template <class P>
 concept OptionalPointer = std::is_pointer_v<P> || std::is_null_pointer_v<P>;
 
+/// An operand of which a mapping need only move the lower triangle. What it stores of the rest, it
+/// has loaded.
+template <class M>
+struct Lower : M {};
+
+template <class M>
+inline constexpr bool is_lower = false;
+template <class M>
+inline constexpr bool is_lower<Lower<M>> = true;
+
+template <class M>
+BATCHED_LINALG_INLINE constexpr Lower<M> lower_triangle(const M &m) {
+  return {m};
+}
+
 /// A matrix that a routine makes for itself.
 template <class T, int Rows, int Cols>
 struct Temporary : Shape {

@@ -169,6 +169,30 @@ BATCHED_LINALG_INLINE Pack<T, Registers> each_lane(const auto &f, const Pack<T, 
   return Pack<T, Registers>::load(lanes);
 }
 
+/// Exchanges at(k, t) and at(p, t) for t from first to last - 1, where each lane has its own p.
+template <Real T, int Registers>
+BATCHED_LINALG_INLINE void exchange_by_lane(const auto &at, int k, const Pack<T, Registers> &p,
+                                            int first, int last) {
+  using Kokkos::Experimental::condition;
+  using Register = HostSimd<T>;
+  constexpr int width = Register::size();
+  const Register numbers([](auto lane) { return static_cast<T>(static_cast<int>(lane)); });
+  for (int r = 0; r < Registers; ++r) {
+    int partners[width];
+    unrolled<width>([&](int lane) { partners[lane] = static_cast<int>(p.at[r][lane]); });
+    for (int t = first; t < last; ++t) {
+      Register own = at(k, t).at[r], result = own;
+      unrolled<width>([&](int lane) {
+        auto here = numbers == Register(static_cast<T>(lane));
+        Register &other = at(partners[lane], t).at[r];
+        result = condition(here, other, result);
+        other = condition(here, own, other);
+      });
+      at(k, t).at[r] = result;
+    }
+  }
+}
+
 /// Transposes a square of registers, by exchanging ever smaller blocks across the diagonal.
 template <Real T, int Width, int Distance = Width / 2>
 BATCHED_LINALG_INLINE void transpose(Pack<T> (&rows)[Width]) {

@@ -35,6 +35,7 @@ struct Adjacent {
 /// diagonal(j)                   | likewise the entry in row j
 /// dot(v, j)                     | v . a_j, without the head
 /// add_multiple(v, s, j)         | a_j += s v
+/// add_multiples(v, s, first)    | a_j += s(j) v, for every column j from first on
 /// add_projections(v, s, first)  | a_j += s() (v . a_j) v, for every column j from first on
 ///
 /// Shared by all workers         | Meaning
@@ -158,6 +159,9 @@ template <int Count>
 BATCHED_LINALG_INLINE void each_group_of(int first, int last, const auto &f) {
   if constexpr (Count > 1) {
     for (; first + Count <= last; first += Count) f(Adjacent<Count>{first});
+  }
+  if constexpr (Count > 2) {
+    if (first + 2 <= last) f(Adjacent<2>{first}), first += 2;
   }
   for (; first < last; ++first) f(Adjacent<1>{first});
 }

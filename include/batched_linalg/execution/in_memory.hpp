@@ -82,7 +82,20 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   template <class V>
   BATCHED_LINALG_INLINE void add_multiple(const V &v, const T &factor, Column j) const {
     const T factors[] = {factor};
-    add_multiples(v, factors, Adjacent<1>{j.index, j.active});
+    add_to_group(v, factors, Adjacent<1>{j.index, j.active});
+  }
+
+  template <class V>
+  BATCHED_LINALG_INLINE void add_multiples(const V &v, const auto &factor_of, int first) const {
+    if constexpr (GroupSize > 1) {
+      each_group_of<GroupSize>(first, cols_, [&]<int Count>(Adjacent<Count> j) {
+        T factors[Count];
+        unrolled<Count>([&](int c) { factors[c] = factor_of(Column{j.index + c}); });
+        add_to_group(v, factors, j);
+      });
+    } else {
+      each_column(first, [&](Column j) { add_multiple(v, factor_of(j), j); });
+    }
   }
 
   template <class V>
@@ -222,12 +235,12 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
     }
     BATCHED_LINALG_UNROLL
     for (T &x : w) x = factor * grid_.column_total(x);
-    add_multiples(v, w, j);
+    add_to_group(v, w, j);
   }
 
   template <class V, int Count>
-  BATCHED_LINALG_INLINE void add_multiples(const V &v, const T (&w)[Count],
-                                           Adjacent<Count> j) const {
+  BATCHED_LINALG_INLINE void add_to_group(const V &v, const T (&w)[Count],
+                                          Adjacent<Count> j) const {
     if constexpr (Count == 1) {
       const auto put = [&](int i, const T &x) { at_(i, j.index) = x; };
       each_owned_row(

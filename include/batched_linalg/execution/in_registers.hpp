@@ -142,6 +142,10 @@ class InRegisters {
     each_slot_of(v, [&](int r) { slots[r][j.slot] += w * v.at[r]; });
   }
 
+  BATCHED_LINALG_INLINE void add_multiples(const Vector &v, const auto &factor_of, auto first) {
+    each_column(first, [&](TileColumn j) { add_multiple(v, factor_of(j), j); });
+  }
+
   BATCHED_LINALG_INLINE T dot(const Vector &v, TileColumn j) const {
     T total = 0;
     each_slot_of(v, [&](int r) { total += v.at[r] * slots[r][j.slot]; });

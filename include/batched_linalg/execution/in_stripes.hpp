@@ -6,6 +6,7 @@
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/execution/index_loops.hpp>
 #include <cstddef>
+#include <type_traits>
 
 namespace batched_linalg::detail {
 
@@ -20,6 +21,19 @@ struct Stripe {
   BATCHED_LINALG_INLINE auto operator==(int i) const { return rows() == Pack<T>(i); }
   BATCHED_LINALG_INLINE auto operator>(int i) const { return rows() > Pack<T>(i); }
   BATCHED_LINALG_INLINE auto operator<(int i) const { return rows() < Pack<T>(i); }
+};
+
+/// A sum of stripes. One register would wait for each addition, so two take turns.
+template <Real T>
+struct StripeSum {
+  Pack<T> latest = 0, other = 0;
+
+  BATCHED_LINALG_INLINE void operator+=(const Pack<T> &x) {
+    Pack<T> next = other + x;
+    other = latest, latest = next;
+  }
+  /// In every lane.
+  BATCHED_LINALG_INLINE Pack<T> total() const { return (latest + other).total(); }
 };
 
 /// Whole stripes of a column, from row first to row last, and the partial one that has the head.
@@ -69,9 +83,9 @@ class InStripes : public IndexLoops<true> {
     for (int i = 0; i < rows_; i += P::width) f(Stripe<T>{i});
   }
   BATCHED_LINALG_INLINE T sum(Column j, const auto &f) const {
-    P total = 0;
-    each_row(j, [&](Stripe<T> i) { total += f(i); });
-    return total.total()[0];
+    StripeSum<T> sum;
+    each_row(j, [&](Stripe<T> i) { sum += f(i); });
+    return sum.total()[0];
   }
 
   BATCHED_LINALG_INLINE P operator()(Stripe<T> i, Column j) const {
@@ -91,14 +105,23 @@ class InStripes : public IndexLoops<true> {
   }
 
   BATCHED_LINALG_INLINE T dot(const Vector &v, Column j) const {
-    P total = 0;
-    v.each_stripe([&](int i, const P &x) { total += x * (*this)({i}, j); });
-    return total.total()[0];
+    StripeSum<T> sum;
+    v.each_stripe([&](int i, const P &x) { sum += x * (*this)({i}, j); });
+    return sum.total()[0];
   }
 
   BATCHED_LINALG_INLINE void add_multiple(const Vector &v, T factor, Column j) const {
     const P factors[] = {factor};
-    add_multiples(v, factors, j.index);
+    add_to_group(v, factors, j.index);
+  }
+
+  BATCHED_LINALG_INLINE void add_multiples(const Vector &v, const auto &factor_of,
+                                           int first) const {
+    each_group_of<4>(first, cols_, [&]<int Count>(Adjacent<Count> j) {
+      P factors[Count];
+      unrolled<Count>([&](int c) { factors[c] = factor_of(Column{j.index + c}); });
+      add_to_group(v, factors, j.index);
+    });
   }
 
   BATCHED_LINALG_INLINE void add_projections(const Vector &v, const auto &make_factor,
@@ -117,9 +140,9 @@ class InStripes : public IndexLoops<true> {
   }
 
   BATCHED_LINALG_INLINE T squared_tail_norm(const Vector &v) const {
-    P total = 0;
-    v.each_stripe([&](int, const P &x) { total += x * x; });
-    return total.total()[0];
+    StripeSum<T> sum;
+    v.each_stripe([&](int, const P &x) { sum += x * x; });
+    return sum.total()[0];
   }
 
   BATCHED_LINALG_INLINE T shared(int i, int k) const { return *address(i, k); }
@@ -181,20 +204,19 @@ class InStripes : public IndexLoops<true> {
 
   template <int Count>
   BATCHED_LINALG_INLINE void project(const Vector &v, const P &factor, Adjacent<Count> j) const {
-    P w[Count];
-    BATCHED_LINALG_UNROLL
-    for (P &x : w) x = 0;
+    std::conditional_t<(Count > 2), P, StripeSum<T>> dots[Count];
+    if constexpr (Count > 2) unrolled<Count>([&](int c) { dots[c] = 0; });
     v.each_stripe([&](int i, const P &x) {
       BATCHED_LINALG_UNROLL
-      for (int c = 0; c < Count; ++c) w[c] += x * P::load(address(i, j.index + c));
+      for (int c = 0; c < Count; ++c) dots[c] += x * P::load(address(i, j.index + c));
     });
-    BATCHED_LINALG_UNROLL
-    for (P &x : w) x = x.total() * factor;
-    add_multiples(v, w, j.index);
+    P w[Count];
+    unrolled<Count>([&](int c) { w[c] = dots[c].total() * factor; });
+    add_to_group(v, w, j.index);
   }
 
   template <int Count>
-  BATCHED_LINALG_INLINE void add_multiples(const Vector &v, const P (&w)[Count], int j) const {
+  BATCHED_LINALG_INLINE void add_to_group(const Vector &v, const P (&w)[Count], int j) const {
     v.each_stripe([&](int i, const P &x) {
       BATCHED_LINALG_UNROLL
       for (int c = 0; c < Count; ++c)
@@ -220,10 +242,11 @@ class StripedMapping {
   BATCHED_LINALG_INLINE StripedMapping(T *buffer, T *workspace)
       : buffer_(buffer), workspace_(workspace) {}
 
-  BATCHED_LINALG_INLINE InStripes<T> open(const auto &m) {
+  template <class M>
+  BATCHED_LINALG_INLINE InStripes<T> open(const M &m) {
     InStripes<T> a = take(m);
     a.each_column(0, [&](Column j) {
-      Stripe<T> i{0};
+      Stripe<T> i{is_lower<M> ? j.index & -P::width : 0};
       const auto read = [&](int lane) -> T { return m.at(i.first + lane, j.index); };
       for (; i.first + P::width <= m.rows; i.first += P::width) a.set(i, j, P::generate(read));
       if (i.first == m.rows) return;
@@ -239,9 +262,10 @@ class StripedMapping {
     return a;
   }
 
-  BATCHED_LINALG_INLINE static void store(const InStripes<T> &a, const auto &m) {
+  template <class M>
+  BATCHED_LINALG_INLINE static void store(const InStripes<T> &a, const M &m) {
     for (int j = 0; j < m.cols; ++j) {
-      int i = 0;
+      int i = is_lower<M> ? j : 0;
       for (; i + P::width <= m.rows; i += P::width) {
         BATCHED_LINALG_UNROLL
         for (int lane = 0; lane < P::width; ++lane) m.at(i + lane, j) = a.shared(i + lane, j);

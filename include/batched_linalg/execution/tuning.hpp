@@ -20,11 +20,8 @@ inline constexpr int several_warps_entries = 400;
 
 // ---- A batch on a CPU
 
-/// Packs are several registers wide while all operands fit in a routine's wide_pack_bytes, and one
-/// register wide up to this. Beyond it, matrices are taken one at a time.
-inline constexpr std::size_t narrow_pack_bytes = std::size_t{1} << 20U;
-/// If the batch index runs fastest, only a wide pack uses whole cache lines.
-inline constexpr std::size_t batch_fastest_wide_pack_bytes = std::size_t{2} << 20U;
+/// The most that a thread's copies of several matrices take.
+inline constexpr std::size_t cpu_buffer_bytes = std::size_t{1} << 20U;
 
 // ---- A batch on a GPU
 
@@ -39,8 +36,14 @@ struct TilingList {};
 // ---- Each family of routines
 
 struct Default {
+  /// On a CPU, packs are this many registers wide while all operands fit in wide_pack_bytes, and
+  /// one register wide while they fit in narrow_pack_bytes. Beyond that, matrices are taken one at
+  /// a time.
   static constexpr int wide_pack_registers = 4;
   static constexpr std::size_t wide_pack_bytes = std::size_t{28} << 10U;
+  static constexpr std::size_t narrow_pack_bytes = cpu_buffer_bytes;
+  /// If the batch index runs fastest, only a wide pack uses whole cache lines.
+  static constexpr std::size_t batch_fastest_wide_pack_bytes = 2 * cpu_buffer_bytes;
   /// A GPU batch runs in the first of these that holds it, and otherwise in scratch or global
   /// memory.
   using Tilings = TilingList<>;
@@ -77,6 +80,7 @@ struct Tiny : Default {
 };
 
 struct LU : Default {
+  static constexpr std::size_t wide_pack_bytes = std::size_t{48} << 10U;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 5}, Tiling{2, 2, 6, 6, 3},
                              Tiling{2, 4, 8, 4, 4}, Tiling{4, 4, 6, 6, 3}, Tiling{4, 4, 8, 8, 2}>;
 };
@@ -88,9 +92,11 @@ struct Cholesky : Default {
   using Tilings = LU::Tilings;
 };
 
-/// Each lane of a pack exchanges another column, so wide packs exchange them all.
+/// A pack exchanges columns lane by lane. Outside the first cache that costs more than it gains.
 struct ColumnPivoting : Default {
   static constexpr int wide_pack_registers = 2;
+  static constexpr std::size_t narrow_pack_bytes = std::size_t{56} << 10U;
+  static constexpr std::size_t batch_fastest_wide_pack_bytes = 2 * narrow_pack_bytes;
 };
 
 /// The sweeps wait on roots and divisions, which only wide packs hide.

@@ -7,20 +7,37 @@
 
 namespace batched_linalg::detail {
 
-/// 1 / √x for any positive x.
+/// 1 / √x for a positive x, which may be subnormal.
 template <class T>
 BATCHED_LINALG_INLINE T inverse_sqrt_at_any_scale(const T &x) {
-  T boost = select(x < T(1), T(0x1p30F), T(0x1p-30F));
+  auto subnormal = x < T(smallest_normal<T>);
+  if (!any_lane(subnormal)) [[likely]]
+    return inverse_sqrt(x);
+  T boost = select(subnormal, T(0x1p30F), T(1));
   return inverse_sqrt(x * (boost * boost)) * boost;
+}
+
+/// Fills the lower triangle of a failed matrix with NaN, and names the cause.
+template <Distributed A>
+BATCHED_LINALG_INLINE auto reject_indefinite(A &a, const MaskOf<NumberOf<A>> &failed) {
+  using T = NumberOf<A>;
+  auto non_finite = has_non_finite_lower(a);
+  a.sync();
+  each_entry(a, [&](auto i, auto j) {
+    set_if(a, !(i < j.index) && failed, i, j, ScalarOf<T>{not_a_number<T>});
+  });
+  a.sync();
+  return status_if<T>(non_finite, status::non_finite,
+                      status_if<T>(failed, status::not_positive_definite));
 }
 
 /// Overwrites the lower triangle with L, or with NaN, and returns the status. L needs no scaling:
 /// no entry exceeds the root of a diagonal entry of A.
 template <Distributed A>
-BATCHED_LINALG_INLINE auto factor_cholesky(A &a) {
+BATCHED_LINALG_INLINE CountOf<NumberOf<A>> factor_cholesky(A &a) {
   using T = NumberOf<A>;
-  auto non_finite = has_non_finite_lower(a);
   T fraction = 10 * static_cast<ScalarOf<T>>(a.cols()) * epsilon<T>;
+  // NaN or Inf fails a pivot too. From then on the matrix stays as it is, to tell which it was.
   MaskOf<T> definite = true;
   a.each_step(a.cols(), [&](auto k) {
     auto row = a.row(k);
@@ -30,22 +47,16 @@ BATCHED_LINALG_INLINE auto factor_cholesky(A &a) {
     T scale = inverse_sqrt_at_any_scale(pivot);
     a.each_row_group(k + 1, [&](auto rows) {
       auto known = a.sum_along(k, [&](auto j) { return row[j] * a.get(rows, j); });
-      a.update_below(rows, k, [&](const auto &x) { return scale * (x - known); });
+      a.update_below(rows, k,
+                     [&](const auto &x) { return select(definite, scale * (x - known), x); });
     });
     a.sync();
-    a.set_entry(k, a.column(k), pivot * scale);
+    a.set_entry(k, a.column(k), select(definite, pivot * scale, diagonal));
   });
-
-  MaskOf<T> failed = !definite || non_finite;
-  if (a.anywhere(failed)) [[unlikely]] {
-    a.sync();
-    each_entry(a, [&](auto i, auto j) {
-      set_if(a, !(i < j.index) && failed, i, j, ScalarOf<T>{not_a_number<T>});
-    });
-  }
   a.sync();
-  return status_if<T>(non_finite, status::non_finite,
-                      status_if<T>(failed, status::not_positive_definite));
+  if (a.anywhere(!definite)) [[unlikely]]
+    return reject_indefinite(a, !definite);
+  return 0;
 }
 
 /// Divides by the diagonal of a factor from factor_cholesky, which is far from both ends of the

@@ -63,8 +63,11 @@ BATCHED_LINALG_INLINE auto triangularize_with_pivots(Mapping &mapping, A &a, Cut
   PivotedFactors<T, decltype(norms)> factors{
       scaling, normalizer(scaling.norm) * T(pivoting_norm<T>), mapping.per_column(a)};
   a.each_column(0, [&](auto j) {
-    multiply_column(a, j, factors.unit);
-    T norm2 = squared_column_norm(a, j);
+    T norm2 = a.sum(j, [&](auto i) {
+      auto x = a(i, j) * factors.unit;
+      a.set(i, j, x);
+      return x * x;
+    });
     norms.set(j, norm2);
     limits.set(j, norm2 * T(root_epsilon<T>));
   });

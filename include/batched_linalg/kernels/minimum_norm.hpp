@@ -21,8 +21,9 @@ BATCHED_LINALG_INLINE void solve_underdetermined(Mapping &mapping, const MatrixA
                                                  const MaskOf<NumberOf<A>> &wanted, B &b) {
   using T = NumberOf<A>;
   const auto counts = [&](int k) { return wanted && CountOf<T>(k) < rank; };
-  int count = 0;
-  while (any_lane(counts(count))) ++count;
+  // A pack takes all rows: how its columns are grouped must not depend on the other lanes.
+  int count = min(r.rows(), r.cols());
+  if constexpr (Real<T>) count = rank;
 
   auto t = temporary(mapping, like, r.cols(), count);
   t.spread(0, t.rows(), [&](int i) {

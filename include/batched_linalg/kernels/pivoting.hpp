@@ -1,6 +1,7 @@
 // Finding the largest of some values, and bringing its row or column forward.
 #pragma once
 
+#include <batched_linalg/core/pack.hpp>
 #include <batched_linalg/execution/distributed.hpp>
 
 namespace batched_linalg::detail {
@@ -35,6 +36,15 @@ BATCHED_LINALG_INLINE CountOf<NumberOf<A>> pivot_row(const A &a, auto k) {
   }
 }
 
+template <class A>
+concept PacksInMemory = !Real<NumberOf<A>> && requires(const A &a) { a.access(); };
+
+/// Whether it costs less to serve each lane than each of so many candidates.
+template <PacksInMemory A>
+BATCHED_LINALG_INLINE constexpr bool repays_by_lane(int candidates) {
+  return candidates > NumberOf<A>::register_width;
+}
+
 /// Calls f(exchange), where exchange(b, first) exchanges rows k and p of b from column first on.
 /// p is at least k, and below a's number of columns.
 template <Distributed A>
@@ -43,6 +53,10 @@ BATCHED_LINALG_INLINE void exchange_rows(const A &a, auto k, const CountOf<Numbe
   if constexpr (InSeveralLanes<A>) {
     f([&](auto &b, auto first) { b.exchange_rows(k, p, first); });
   } else {
+    if constexpr (PacksInMemory<A>) {
+      if (repays_by_lane<A>(a.cols() - k))
+        return f([&](auto &b, int first) { exchange_by_lane(b.access(), k, p, first, b.cols()); });
+    }
     a.sync();
     a.each_match(k + 1, a.cols(), p, [&](int i, const auto &match) {
       f([&](auto &b, int first) {
@@ -60,6 +74,10 @@ BATCHED_LINALG_INLINE void exchange_rows(const A &a, auto k, const CountOf<Numbe
 /// Exchanges columns k and p, where k ≤ p < count, by the owners of the rows.
 template <Distributed A>
 BATCHED_LINALG_INLINE void exchange_columns(A &a, int k, const CountOf<NumberOf<A>> &p, int count) {
+  if constexpr (PacksInMemory<A>) {
+    const auto transposed = [&](int j, int i) -> auto & { return a.access()(i, j); };
+    if (repays_by_lane<A>(count - k)) return exchange_by_lane(transposed, k, p, 0, a.rows());
+  }
   a.each_match(k + 1, count, p, [&](int j, const auto &match) {
     a.each_row_group(0, [&](auto rows) {
       auto x = a.get(rows, k), y = a.get(rows, j);
