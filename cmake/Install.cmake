@@ -16,5 +16,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON) # Or make would build the tests first.
   set(CPACK_GENERATOR TGZ)
   set(CPACK_PACKAGE_FILE_NAME "BatchedLinalg-${PROJECT_VERSION}") # Headers suit every system.
+  set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
   include(CPack)
 endif()
