@@ -34,8 +34,8 @@ class SquarePackMapping {
   }
 
   template <int Arrays = 1>
-  BATCHED_LINALG_INLINE static typename Packed::Values per_column(const Packed & /*a*/) {
-    return {};
+  BATCHED_LINALG_INLINE static auto per_column(const Packed &a) {
+    return a.values();
   }
 
  private:

@@ -1,4 +1,4 @@
-// A batch of small matrices on a GPU: each lives in the registers of a few lanes.
+// A batch of small matrices on a GPU: each lives in the registers of a few lanes, or of a team.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -23,12 +23,14 @@ class TileMapping {
  public:
   static constexpr bool holds_several = true;
   /// Large matrices that are streamed would not fit the scratch of a full team.
-  static constexpr int team_size = tuning::team_lanes / (lanes == 1 && R * C > 16 ? 2 : 1);
+  static constexpr int team_size = lanes > warp_size
+                                       ? lanes
+                                       : tuning::team_lanes / (lanes == 1 && R * C > 16 ? 2 : 1);
   static constexpr int matrices = team_size / lanes;
 
  private:
   static constexpr int scratch_stride = lanes + max(1, 16 / matrices);  // avoids bank conflicts
-  static constexpr bool may_trade = lanes > 4 && R *C > 16;
+  static constexpr bool may_trade = lanes > 4 && matrices > 1 && R *C > 16;
 
  public:
   static constexpr int scratch_size =
@@ -53,7 +55,7 @@ class TileMapping {
   BATCHED_LINALG_INLINE auto create(const Shape &m) const {
     using Tile =
         std::conditional_t<lanes == 1, InOwnRegisters<T, R, Slots>, InTile<T, P, L, R, Slots>>;
-    return Tile(m.rows, m.cols, static_cast<int>(rank_ % warp_size));
+    return Tile(m.rows, m.cols, static_cast<int>(lanes > warp_size ? rank_ : rank_ % warp_size));
   }
 
   template <int Slots = C, class M>
@@ -88,8 +90,8 @@ class TileMapping {
   }
 
   template <int Arrays = 1, Distributed A>
-  BATCHED_LINALG_INLINE static typename A::Values per_column(const A & /*a*/) {
-    return {};
+  BATCHED_LINALG_INLINE static auto per_column(const A &a) {
+    return a.values();
   }
 
   /// Calls f(matrix, value) in one lane of each matrix.
@@ -122,8 +124,8 @@ class TileMapping {
   /// Calls f(slot, entry) on each entry of m that the given lane holds.
   template <class M, int Slots>
   BATCHED_LINALG_INLINE static void each_slot(T (&slots)[R][Slots], const BatchOperand<T> &m,
-                                              unsigned lane, const auto &f) {
-    const int i = lane / L, j = lane % L;
+                                              int lane, const auto &f) {
+    const int i = TileLane<P, L>{lane}.row(), j = TileLane<P, L>{lane}.column();
     T *row = &m.at(i, j);
     BATCHED_LINALG_UNROLL
     for (int r = 0; r < R; ++r, row += P * m.at.row_stride) {

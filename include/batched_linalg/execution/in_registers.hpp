@@ -1,9 +1,9 @@
-// A matrix that lives in the registers of one thread, or of a few lanes of a warp.
+// A matrix that lives in the registers of one thread, or of a few lanes of a GPU.
 #pragma once
 
 #include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/execution/distributed.hpp>
-#include <batched_linalg/execution/lanes.hpp>
+#include <batched_linalg/execution/tile_lanes.hpp>
 
 namespace batched_linalg::detail {
 
@@ -53,18 +53,19 @@ struct TileVector {
   }
 };
 
-/// A Distributed matrix, padded with zeros to P × R rows and L × C columns. All lanes of the warp
-/// run in lock-step, also those of other matrices.
+/// A Distributed matrix, padded with zeros to P × R rows and L × C columns.
 template <class T, int P, int L, int R, int C>
 class InRegisters {
  protected:
-  static constexpr int lanes = P * L, block = min(P, L), most_steps = min(P * R, L *C);
+  using Lane = TileLane<P, L>;
+  static constexpr int block = min(P, L), most_steps = min(P * R, L *C);
   using Vector = TileVector<T, R>;
 
  public:
   using value_type = T;
 
   struct Values {
+    Lane lane;
     T at[C];
     BATCHED_LINALG_INLINE void set(TileColumn j, const T &x) {
       if (j.active) at[j.slot] = x;
@@ -75,15 +76,18 @@ class InRegisters {
     {
       return at[k];
     }
-    BATCHED_LINALG_INLINE T shared(auto k) const { return from_lane(at[block_of(k) / L], 0, k); }
-    BATCHED_LINALG_INLINE static Values sibling(int /*which*/) { return {}; }
+    BATCHED_LINALG_INLINE T shared(auto k) const {
+      return lane.from_entry(at[block_of(k) / L], 0, k);
+    }
+    BATCHED_LINALG_INLINE Values sibling(int /*which*/) const { return {lane, {}}; }
   };
 
   T slots[R][C];
 
-  /// The lane is the caller's rank in its warp.
   BATCHED_LINALG_INLINE InRegisters(int rows, int cols, int lane)
-      : slots{}, rows_(rows), cols_(cols), lane_(lane) {}
+      : slots{}, rows_(rows), cols_(cols), lane_{lane} {}
+
+  BATCHED_LINALG_INLINE Values values() const { return {lane_, {}}; }
 
   BATCHED_LINALG_INLINE int rows() const { return rows_; }
   BATCHED_LINALG_INLINE int cols() const { return cols_; }
@@ -113,7 +117,7 @@ class InRegisters {
   BATCHED_LINALG_INLINE T sum(TileColumn /*j*/, const auto &f) const {
     T total = 0;
     each_row_slot([&](TileRow i) { total += f(i); });
-    return column_total(total);
+    return Lane::column_total(total);
   }
 
   BATCHED_LINALG_INLINE T operator()(TileRow i, TileColumn j) const {
@@ -122,8 +126,7 @@ class InRegisters {
   BATCHED_LINALG_INLINE void set(TileRow i, TileColumn j, const T &x) { slots[i.slot][j.slot] = x; }
 
   BATCHED_LINALG_INLINE T entry(auto k, TileColumn j) const {
-    const T x = slots[block_of(k) / P][j.slot];
-    return P == 1 ? x : from_lane(x, k, lane_);
+    return lane_.from_row(slots[block_of(k) / P][j.slot], k);
   }
   BATCHED_LINALG_INLINE T diagonal(TileColumn j) const {
     T x = 0;
@@ -131,10 +134,10 @@ class InRegisters {
       const bool may_cross = i.slot * P < (j.slot + 1) * L && j.slot * L < (i.slot + 1) * P;
       if (may_cross && i.index == j.index) x = (*this)(i, j);
     });
-    return P == 1 ? x : from_lane(x, j.index, lane_);
+    return lane_.from_row(x, j.index);
   }
   BATCHED_LINALG_INLINE void set_entry(auto k, TileColumn j, const T &x) {
-    if (j.active && owns_row(k)) slots[block_of(k) / P][j.slot] = x;
+    if (j.active && lane_.owns_row(k)) slots[block_of(k) / P][j.slot] = x;
   }
 
   BATCHED_LINALG_INLINE void add_multiple(const Vector &v, const T &factor, TileColumn j) {
@@ -149,7 +152,7 @@ class InRegisters {
   BATCHED_LINALG_INLINE T dot(const Vector &v, TileColumn j) const {
     T total = 0;
     each_slot_of(v, [&](int r) { total += v.at[r] * slots[r][j.slot]; });
-    return column_total(total);
+    return Lane::column_total(total);
   }
 
   // A GPU's division ends in a branch. Made here, it overlaps the dot products.
@@ -161,10 +164,10 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE Vector below(auto i, auto k) const {
-    return share(i, k, block_of(i) / P, R, row_lane(lane_) > (i & (P - 1)));
+    return share(i, k, block_of(i) / P, R, lane_.row() > (i & (P - 1)));
   }
   BATCHED_LINALG_INLINE Vector above(auto i, auto k) const {
-    return share(i, k, 0, block_of(i) / P + 1, row_lane(lane_) < (i & (P - 1)));
+    return share(i, k, 0, block_of(i) / P + 1, lane_.row() < (i & (P - 1)));
   }
 
   BATCHED_LINALG_INLINE T squared_tail_norm(const Vector &v) const {
@@ -172,45 +175,25 @@ class InRegisters {
     each_slot_of(v, [&](int r) {
       if (P > 1 || r != v.head_slot) total += square(v.at[r]);
     });
-    return column_total(total);
+    return Lane::column_total(total);
   }
 
   BATCHED_LINALG_INLINE T shared(auto i, auto k) const {
-    return from_lane(slots[block_of(i) / P][block_of(k) / L], i, k);
+    return lane_.from_entry(slots[block_of(i) / P][block_of(k) / L], i, k);
   }
   BATCHED_LINALG_INLINE TileColumn column(auto k) const {
-    return {{k, column_lane(lane_) == (k & (L - 1))}, block_of(k) / L};
+    return {{k, lane_.owns_column(k)}, block_of(k) / L};
   }
 
   BATCHED_LINALG_INLINE MaskOf<T> any(const MaskOf<T> &condition) const {
-    if constexpr (lanes == 1) {
-      return condition;
-    } else {
-      return (vote(condition) & lane_mask(lane_ & (warp_size - lanes), lanes)) != 0;
-    }
+    return lane_.any(condition);
   }
-  BATCHED_LINALG_INLINE bool anywhere(const MaskOf<T> &condition) const {
-    return lanes == 1 ? any_lane(condition) : vote(any_lane(condition)) != 0;
+  BATCHED_LINALG_INLINE static bool anywhere(const MaskOf<T> &condition) {
+    return Lane::anywhere(any_lane(condition));
   }
   BATCHED_LINALG_INLINE static void sync() {}
 
  protected:
-  BATCHED_LINALG_INLINE static int row_lane(int lane) { return (lane >> shift) & (P - 1); }
-  BATCHED_LINALG_INLINE static int column_lane(int lane) { return lane & (L - 1); }
-  BATCHED_LINALG_INLINE bool owns_row(int i) const { return row_lane(lane_) == (i & (P - 1)); }
-
-  /// The x of the lane that owns entry (i, j).
-  BATCHED_LINALG_INLINE static T from_lane(const T &x, int i, int j) {
-    if constexpr (lanes == 1) return x;
-    return shuffle(x, (i & (P - 1)) * L + (j & (L - 1)), lanes);
-  }
-
-  BATCHED_LINALG_INLINE static T column_total(T x) {
-    BATCHED_LINALG_UNROLL
-    for (int bit = L; bit < lanes; bit *= 2) x += shuffle_xor(x, bit);
-    return x;
-  }
-
   template <bool Backward>
   BATCHED_LINALG_INLINE static void each_step_of(int first, int count, const auto &f) {
     if constexpr (block == 1) {
@@ -225,14 +208,14 @@ class InRegisters {
   // Padding is included.
   BATCHED_LINALG_INLINE void each_column_slot(auto first, const auto &f) const {
     unrolled<C>([&](int c) {
-      const int j = c * L + column_lane(lane_);
+      const int j = c * L + lane_.column();
       const bool surely_active = c * L >= block_of(first) + block;
       if (c * L + L > block_of(first)) f(TileColumn{{j, surely_active || j >= first}, c});
     });
   }
 
   BATCHED_LINALG_INLINE void each_row_slot(const auto &f) const {
-    unrolled<R>([&](int r) { f(TileRow{r * P + row_lane(lane_), r}); });
+    unrolled<R>([&](int r) { f(TileRow{r * P + lane_.row(), r}); });
   }
 
   // From the bottom up, so that the head, which is known last, is used last.
@@ -244,18 +227,16 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE Vector share(auto i, auto k, int first, int last, bool inside) const {
-    Vector v{{}, first, last, block_of(i) / P, owns_row(i), {}};
-    each_slot_of(v, [&](int r) {
-      const T x = slots[r][block_of(k) / L];
-      const T y = L == 1 ? x : from_lane(x, row_lane(lane_), k);
-      if (r == v.head_slot) v.head = P == 1 ? y : shared(i, k);
-      v.at[r] = r != v.head_slot || inside ? y : T(0);
-    });
+    Vector v{{}, first, last, block_of(i) / P, lane_.owns_row(i), {}};
+    v.head = lane_.template from_column<T, R>(
+        i, k, v.head_slot, [&](const auto &f) { each_slot_of(v, f); },
+        [&](int r) { return slots[r][block_of(k) / L]; },
+        [&](int r, const T &x) { v.at[r] = r != v.head_slot || inside ? x : T(0); });
     return v;
   }
 
-  static constexpr int shift = Kokkos::countr_zero(static_cast<unsigned>(L));
-  int rows_, cols_, lane_;
+  int rows_, cols_;
+  Lane lane_;
 };
 
 }  // namespace batched_linalg::detail

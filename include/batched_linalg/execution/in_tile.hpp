@@ -10,7 +10,7 @@ namespace batched_linalg::detail {
 template <Real T, int P, int L, int R, int C>
 class InTile : public InRegisters<T, P, L, R, C> {
   using Base = InRegisters<T, P, L, R, C>;
-  using Base::block, Base::from_lane, Base::lane_;
+  using Base::block, Base::lane_;
 
  public:
   static constexpr bool in_tile = true;
@@ -34,13 +34,11 @@ class InTile : public InRegisters<T, P, L, R, C> {
     each_slot_before(last, [&](TileColumn j) {
       if (j.slot * L + L <= block_of(last) || j.index < last) total += f(j);
     });
-    BATCHED_LINALG_UNROLL
-    for (int bit = 1; bit < L; bit *= 2) total += shuffle_xor(total, bit);
-    return total;
+    return lane_.row_total(total);
   }
 
   BATCHED_LINALG_INLINE typename Base::Values row(auto k) const {
-    typename Base::Values values{};
+    auto values = this->values();
     each_slot_before(k, [&](TileColumn j) { values.at[j.slot] = this->entry(k, j); });
     return values;
   }
@@ -61,9 +59,8 @@ class InTile : public InRegisters<T, P, L, R, C> {
           (leading_bits(get(i, this->column(k))) & size_bits) | (row_bits - i.index);
       best = max(best, i.slot * P >= block_of(k) + block || i.index >= k ? key : 0);
     });
-    BATCHED_LINALG_UNROLL
-    for (int bit = L; bit < P * L; bit *= 2) best = max(best, shuffle_xor(best, bit));
-    if constexpr (L > 1) best = shuffle(best, k & (L - 1), P * L);
+    best = lane_.join_column(best, [](std::uint32_t x, std::uint32_t y) { return max(x, y); });
+    if constexpr (L > 1) best = lane_.from_entry(best, 0, k);
     return static_cast<int>(~best & row_bits);
   }
 
@@ -77,8 +74,8 @@ class InTile : public InRegisters<T, P, L, R, C> {
         lower = first_slot || i.index == p ? get(i, j) : lower;
         put(i, j, i.index == p ? upper : get(i, j));
       });
-      if constexpr (P > 1) lower = from_lane(lower, p, lane_);
-      if (this->owns_row(k)) slots[block_of(k) / P][j.slot] = lower;
+      lower = lane_.from_row(lower, p);
+      if (lane_.owns_row(k)) slots[block_of(k) / P][j.slot] = lower;
     });
   }
 

@@ -99,6 +99,13 @@ BATCHED_LINALG_INLINE bool team_vote(bool condition) {
                                condition);
 }
 
+/// An array that the team shares, and that a kernel need not request.
+template <class T, int Count>
+BATCHED_LINALG_INLINE T *team_array() {
+  BATCHED_LINALG_ON_GPU(__shared__, __shared__, static) T values[Count];
+  return values;
+}
+
 #undef BATCHED_LINALG_ON_GPU
 
 }  // namespace batched_linalg::detail

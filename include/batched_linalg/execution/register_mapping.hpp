@@ -49,8 +49,8 @@ struct RegisterMapping : Tile {
   }
 
   template <int Arrays = 1, Distributed A>
-  BATCHED_LINALG_INLINE static typename A::Values per_column(const A & /*a*/) {
-    return {};
+  BATCHED_LINALG_INLINE static auto per_column(const A &a) {
+    return a.values();
   }
 };
 

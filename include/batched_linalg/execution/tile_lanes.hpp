@@ -1,0 +1,128 @@
+// How the lanes that hold a matrix in their registers pass values to each other.
+#pragma once
+
+#include <batched_linalg/execution/lanes.hpp>
+
+namespace batched_linalg::detail {
+
+/// A lane of a grid of P × L. The grid is part of a warp, whose other lanes make the same calls on
+/// other matrices, or it is a whole team. Then each column still lies in one warp.
+template <int P, int L>
+struct TileLane {
+  static constexpr int lanes = P * L;
+  static constexpr bool spans_warps = lanes > warp_size;
+  static constexpr int warp_columns = spans_warps ? warp_size / P : L;
+
+  int rank;  ///< In the warp, or in the team if the grid spans it.
+
+  BATCHED_LINALG_INLINE int row() const { return (rank >> shift) & (P - 1); }
+  BATCHED_LINALG_INLINE int column() const {
+    return (rank & (warp_columns - 1)) + (spans_warps ? rank / warp_size * warp_columns : 0);
+  }
+  BATCHED_LINALG_INLINE bool owns_row(int i) const { return row() == (i & (P - 1)); }
+  BATCHED_LINALG_INLINE bool owns_column(int j) const { return column() == (j & (L - 1)); }
+
+  /// The x of the lane that owns row i of the caller's column.
+  template <class T>
+  BATCHED_LINALG_INLINE T from_row(const T &x, int i) const {
+    if constexpr (P == 1) {
+      return x;
+    } else {
+      return in_warp(x, i, rank);
+    }
+  }
+
+  /// The x of the lane that owns entry (i, j).
+  template <class T>
+  BATCHED_LINALG_INLINE T from_entry(const T &x, int i, int j) const {
+    if constexpr (spans_warps) {
+      return *post<T, 1>(owns_row(i) && owns_column(j), [&](T *board) { *board = x; });
+    } else if constexpr (lanes > 1) {
+      return in_warp(x, i, j);
+    } else {
+      return x;
+    }
+  }
+
+  /// Calls use(r, x) for each r that each(f) passes to f, with the x = value(r) of the lane that
+  /// owns column j of the caller's row. Returns that of slot head in the lane of row i.
+  template <class T, int Slots>
+  BATCHED_LINALG_INLINE T from_column(int i, int j, int head, const auto &each, const auto &value,
+                                      const auto &use) const {
+    if constexpr (spans_warps) {
+      const T *board = post<T, P * Slots>(
+          owns_column(j), [&](T *to) { each([&](int r) { to[r * P + row()] = value(r); }); });
+      each([&](int r) { use(r, board[r * P + row()]); });
+      return board[head * P + (i & (P - 1))];
+    } else {
+      T first{};
+      each([&](int r) {
+        T x = value(r);
+        if constexpr (L > 1) x = in_warp(x, row(), j);
+        if (r == head) first = P == 1 ? x : from_entry(value(r), i, j);
+        use(r, x);
+      });
+      return first;
+    }
+  }
+
+  /// Joins the x of the lanes of the caller's column.
+  template <class T>
+  BATCHED_LINALG_INLINE static T join_column(T x, const auto &join) {
+    BATCHED_LINALG_UNROLL
+    for (int bit = warp_columns; bit < P * warp_columns; bit *= 2) x = join(x, shuffle_xor(x, bit));
+    return x;
+  }
+  template <class T>
+  BATCHED_LINALG_INLINE static T column_total(const T &x) {
+    return join_column(x, [](const T &a, const T &b) { return a + b; });
+  }
+
+  template <class T>
+  BATCHED_LINALG_INLINE T row_total(T x) const {
+    BATCHED_LINALG_UNROLL
+    for (int bit = 1; bit < warp_columns; bit *= 2) x += shuffle_xor(x, bit);
+    if constexpr (spans_warps) {
+      constexpr int warps = lanes / warp_size;
+      const T *board = post<T, P * warps>((rank & (warp_columns - 1)) == 0,
+                                          [&](T *to) { to[rank / warp_size * P + row()] = x; });
+      x = 0;
+      unrolled<warps>([&](int warp) { x += board[warp * P + row()]; });
+    }
+    return x;
+  }
+
+  template <class Mask>
+  BATCHED_LINALG_INLINE Mask any(const Mask &condition) const {
+    if constexpr (spans_warps) {
+      return team_vote(condition);
+    } else if constexpr (lanes > 1) {
+      return (vote(condition) & lane_mask(rank & (warp_size - lanes), lanes)) != 0;
+    } else {
+      return condition;
+    }
+  }
+  BATCHED_LINALG_INLINE static bool anywhere(bool condition) {
+    return spans_warps ? team_vote(condition) : (lanes > 1 ? vote(condition) != 0 : condition);
+  }
+
+ private:
+  template <class T>
+  BATCHED_LINALG_INLINE static T in_warp(const T &x, int i, int j) {
+    return shuffle(x, (i & (P - 1)) * warp_columns + (j & (warp_columns - 1)), P * warp_columns);
+  }
+
+  /// Has some lanes write Count values that all may then read.
+  template <class T, int Count>
+  BATCHED_LINALG_INLINE static const T *post(bool writer, const auto &write) {
+    T *const board = team_array<T, Count>();
+    team_barrier();
+    if (writer) write(board);
+    team_barrier();
+    return board;
+  }
+
+  static constexpr int shift = Kokkos::countr_zero(static_cast<unsigned>(warp_columns));
+};
+
+}  // namespace batched_linalg::detail
