@@ -78,7 +78,7 @@ struct AdaptiveCross : detail::SizedByRank<detail::AdaptiveCrossRoutine> {
             detail::Real T>
   BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA &&A, MatrixC *pC, PointerR pR,
                                            int *I, int *J, T *error, int max_rank, double tolerance,
-                                           T *scratch) {
+                                           detail::Real auto *scratch) {
     return detail::call(detail::AdaptiveCrossRoutine{{{}, {I}, {J}}, max_rank, tolerance}, tm,
                         scratch, detail::input(A), detail::output(pC), detail::optional_output(pR),
                         one_value(error));

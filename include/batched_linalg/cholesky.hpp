@@ -38,13 +38,13 @@ struct CholeskySolveRoutine : RoutineBase<CholeskySolveRoutine> {
     auto l = mapping.open(lower_triangle(A));
     using T = NumberOf<decltype(l)>;
     auto result = factor_cholesky(l);
-    mapping.store(l, lower_triangle(A));
     auto bad_input = with_headroom(b, [&](auto j) {
       forward_substitute(l, b, j, CholeskyDivision{});
       back_substitute_transposed(l, b, j, CholeskyDivision{});
     });
     auto solved = judge_solution(b, bad_input, false);
     mapping.store(b, B);
+    mapping.store(l, lower_triangle(A));
     return select(result < CountOf<T>(0) && !bad_input, result, solved);
   }
 };

@@ -84,7 +84,8 @@ struct DeterminantRoutine : RoutineBase<DeterminantRoutine> {
 /// of a singular matrix is 0, or a rounding error. Returns 0 or status::non_finite.
 struct Determinant : detail::SizedByMatrix<detail::DeterminantRoutine> {
   template <class Tm, class MatrixA, detail::Real T>
-  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, T *det, T *scratch) {
+  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, T *det,
+                                           detail::Real auto *scratch) {
     return call(detail::DeterminantRoutine{}, tm, scratch, detail::output(pA),
                 detail::one_value(det));
   }

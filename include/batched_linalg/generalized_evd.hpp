@@ -70,7 +70,7 @@ struct GeneralizedEVD : detail::SizedByMatrix<detail::GeneralizedEVDRoutine> {
   template <class Tm, class MatrixA, class MatrixB, detail::OptionalPointer PointerQ,
             detail::Real T>
   BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, MatrixB *pB, PointerQ pQ,
-                                           T *eigs, T *scratch) {
+                                           T *eigs, detail::Real auto *scratch) {
     const auto a = detail::output(pA);
     return call(detail::GeneralizedEVDRoutine{}, tm, scratch, a, detail::output(pB),
                 detail::optional_output(pQ), diagonal_values(eigs, a));

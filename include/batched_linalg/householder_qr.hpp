@@ -101,7 +101,8 @@ struct ReflectorProduct {
 /// k, as in LAPACK's geqrf. taus has n values. Returns 0 or status::non_finite.
 struct HouseholderQR : detail::SizedByMatrix<detail::HouseholderQRRoutine> {
   template <detail::InHandlePosition Tm, class MatrixA, detail::Real T>
-  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, T *taus, T *scratch) {
+  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, T *taus,
+                                           detail::Real auto *scratch) {
     const auto a = detail::output(pA);
     return call(detail::HouseholderQRRoutine{}, tm, scratch, a, diagonal_values(taus, a));
   }

@@ -77,14 +77,15 @@ struct SingularValueDecomposition : SizedByMatrix<R, true> {
   template <InHandlePosition Tm, class MatrixA, OptionalPointer PointerU, OptionalPointer PointerV,
             Real T>
   BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, PointerU pU, PointerV pV,
-                                           T *sings, T *scratch, std::size_t * /*iscratch*/) {
+                                           T *sings, Real auto *scratch,
+                                           std::size_t * /*iscratch*/) {
     const auto a = output(pA);
     return call(R{}, tm, scratch, a, optional_output(pU), optional_output(pV),
                 diagonal_values(sings, a));
   }
 
   template <InHandlePosition Tm, class MatrixA, Real T>
-  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, T *sings, T *scratch,
+  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, T *sings, Real auto *scratch,
                                            std::size_t *iscratch) {
     return execute(tm, pA, nullptr, nullptr, sings, scratch, iscratch);
   }

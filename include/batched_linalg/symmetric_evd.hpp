@@ -60,13 +60,13 @@ template <Routine R>
 struct EigenvalueDecomposition : SizedByMatrix<R, true> {
   template <InHandlePosition Tm, class MatrixA, OptionalPointer PointerQ, Real T>
   BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, PointerQ pQ, T *eigs,
-                                           T *scratch, std::size_t * /*iscratch*/) {
+                                           Real auto *scratch, std::size_t * /*iscratch*/) {
     const auto a = output(pA);
     return call(R{}, tm, scratch, a, optional_output(pQ), diagonal_values(eigs, a));
   }
 
   template <InHandlePosition Tm, class MatrixA, Real T>
-  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, T *eigs, T *scratch,
+  BATCHED_LINALG_INLINE static int execute(const Tm &tm, MatrixA *pA, T *eigs, Real auto *scratch,
                                            std::size_t *iscratch) {
     return execute(tm, pA, nullptr, eigs, scratch, iscratch);
   }

@@ -43,6 +43,16 @@ namespace batched_linalg::detail {
 /// Whether this pass of the compiler generates device code.
 inline constexpr bool on_device = BATCHED_LINALG_ON_DEVICE;
 
+/// Tells GCC that an index is below a size known at compile time, if there is one. It would warn of
+/// unrolled code that never runs.
+template <int Size>
+BATCHED_LINALG_INLINE constexpr int known_below(int index) {
+#if defined(__GNUC__) && !defined(__clang__) && !BATCHED_LINALG_ON_DEVICE
+  if (Size >= 0 && (index < 0 || index >= Size)) __builtin_unreachable();
+#endif
+  return index;
+}
+
 /// Calls f(first) to f(last - 1). On a GPU the loop is unrolled if inlining makes its bounds
 /// constants, so that a thread's local arrays can live in registers.
 BATCHED_LINALG_INLINE void unrolled_if_constant(int first, int last, const auto &f) {

@@ -28,6 +28,10 @@ concept SizedByExtent = SizedByExtentInt<M> || requires(M &m) { m.extent(0); };
 template <class M>
 concept HasOtherRankThanTwo = requires { requires(M::rank() != 2); };
 
+/// It counts as one column.
+template <class M>
+concept VectorView = Kokkos::is_view_v<M> && M::rank() == 1;
+
 template <int Dimension, SizedByExtent M>
 BATCHED_LINALG_INLINE constexpr int extent(const M &m) {
   if constexpr (SizedByExtentInt<const M>) {
@@ -48,7 +52,9 @@ BATCHED_LINALG_INLINE constexpr int nrows(M &m) {
 
 template <class M>
 BATCHED_LINALG_INLINE constexpr int ncols(M &m) {
-  if constexpr (SizedByLookup<M>) {
+  if constexpr (VectorView<M>) {
+    return 1;
+  } else if constexpr (SizedByLookup<M>) {
     return static_cast<int>(GetNcols(m));
   } else {
     return extent<1>(m);
@@ -64,7 +70,9 @@ concept IndexedByMapping = requires(M &m) { m.accessor().access(m.data_handle(),
 
 template <class M>
 BATCHED_LINALG_INLINE constexpr decltype(auto) entry(M &m, int i, int j) {
-  if constexpr (IndexedByCall<M>) {
+  if constexpr (VectorView<M>) {
+    return m(i);
+  } else if constexpr (IndexedByCall<M>) {
     return m(i, j);
   } else {
     return m.accessor().access(m.data_handle(), m.mapping()(i, j));
@@ -72,8 +80,9 @@ BATCHED_LINALG_INLINE constexpr decltype(auto) entry(M &m, int i, int j) {
 }
 
 template <class M>
-concept Matrix = !HasOtherRankThanTwo<M> && (SizedByLookup<M> || SizedByExtent<M>) &&
-                 (IndexedByCall<M> || IndexedByMapping<M>);
+concept Matrix =
+    VectorView<M> || (!HasOtherRankThanTwo<M> && (SizedByLookup<M> || SizedByExtent<M>) &&
+                      (IndexedByCall<M> || IndexedByMapping<M>));
 
 template <class M>
 using EntryOf = decltype(entry(std::declval<M &>(), 0, 0));
@@ -104,7 +113,8 @@ inline constexpr int static_size = dynamic;
 
 // A run-time extent is 0 in a View and the largest size_t in an mdspan; neither passes.
 template <class M, int Dimension>
-  requires(M::static_extent(Dimension) > 0 && M::static_extent(Dimension) < (1U << 30U))
+  requires(!VectorView<M> && M::static_extent(Dimension) > 0 &&
+           M::static_extent(Dimension) < (1U << 30U))
 inline constexpr int static_size<M, Dimension> = static_cast<int>(M::static_extent(Dimension));
 
 }  // namespace batched_linalg::detail

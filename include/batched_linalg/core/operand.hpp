@@ -40,7 +40,8 @@ struct UserAccess {
   M *matrix;
 
   BATCHED_LINALG_INLINE constexpr decltype(auto) operator()(int i, int j) const {
-    return Transposed ? entry(*matrix, j, i) : entry(*matrix, i, j);
+    return entry(*matrix, known_below<static_size<M, 0>>(Transposed ? j : i),
+                 known_below<static_size<M, 1>>(Transposed ? i : j));
   }
   BATCHED_LINALG_INLINE constexpr UserAccess<M, !Transposed> transposed() const { return {matrix}; }
 };
@@ -73,12 +74,19 @@ concept MaybeGiven = !std::is_same_v<M, Skipped>;
 
 template <class M>
 BATCHED_LINALG_INLINE constexpr auto make_operand(M *matrix, bool required) {
+  static_assert(Matrix<M> || !HasOtherRankThanTwo<M>,
+                "BatchedLinalg: this call takes one matrix, not a batch; take a subview of rank 2");
   static_assert(Matrix<M>,
                 "BatchedLinalg: a matrix needs operator()(int, int), and either GetNrows and "
                 "GetNcols in its own namespace or extent_int");
   static_assert(Real<ValueOf<M>>, "BatchedLinalg: a matrix must hold float or double");
   using Result = Operand<UserAccess<M>, static_size<M, 0>, static_size<M, 1>>;
   if (matrix == nullptr) return Result{{0, 0, false, required}, {matrix}};
+  if constexpr (Kokkos::is_view_v<M>) {
+    // Kokkos gives no memory to a View that does not fit the team's scratch.
+    if (matrix->data() == nullptr && matrix->size() > 0)
+      return Result{{0, 0, false, true}, {matrix}};
+  }
   return Result{{nrows(*matrix), ncols(*matrix), true, required}, {matrix}};
 }
 

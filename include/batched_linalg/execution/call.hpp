@@ -10,6 +10,7 @@
 #include <batched_linalg/execution/routine.hpp>
 #include <batched_linalg/execution/tuning.hpp>
 #include <cstddef>
+#include <cstdio>
 #include <memory>
 #include <type_traits>
 
@@ -126,13 +127,28 @@ BATCHED_LINALG_INLINE auto run_by_lanes(const Algorithm &algorithm, const lanes_
   return result;
 }
 
-template <Routine R, Real T, class... Ms>
-BATCHED_LINALG_INLINE constexpr const char *find_mistake(const R &routine, const Ms &...operands) {
-  static_assert(((!MaybeGiven<Ms> || std::is_same_v<typename Ms::value_type, T>) && ...),
+template <class T, class... Ms>
+BATCHED_LINALG_INLINE constexpr bool have_one_scalar() {
+  constexpr bool same = ((!MaybeGiven<Ms> || std::is_same_v<typename Ms::value_type, T>) && ...);
+  static_assert(same,
                 "BatchedLinalg: the matrices, values and workspace of a call must have one scalar "
                 "type");
+  return same;
+}
+
+template <Routine R, class... Ms>
+BATCHED_LINALG_INLINE constexpr const char *find_mistake(const R &routine, const Ms &...operands) {
   if (((operands.required && !operands.given) || ...)) return R::null_pointer;
   return routine.check(operands...);
+}
+
+/// Where a team passes a null pointer, it has most likely run out of scratch.
+BATCHED_LINALG_INLINE void abort_on_null_in_team(const char *mistake) {
+  constexpr const char *hint =
+      "BatchedLinalg: a pointer or View is null; was enough team scratch requested?\n";
+  KOKKOS_IF_ON_HOST((std::fputs(hint, stderr);))
+  KOKKOS_IF_ON_DEVICE((Kokkos::printf(hint);))
+  Kokkos::abort(mistake);
 }
 
 /// The in-kernel form of a routine.
@@ -142,12 +158,16 @@ BATCHED_LINALG_INLINE auto call(const R &routine, const Tm &tm, T *workspace,
   static_assert(Handle<Tm>,
                 "BatchedLinalg: the first argument must be serial_tm_t(), a team member or "
                 "lanes_tm_t(member)");
-  if (const char *mistake = find_mistake<R, T>(routine, operands...)) Kokkos::abort(mistake);
-  if (workspace == nullptr && workspace_size(routine, operands...) > 0) {
-    Kokkos::abort(R::null_pointer);
-  }
+  const bool no_workspace = workspace == nullptr && workspace_size(routine, operands...) > 0;
+  const char *const mistake = no_workspace ? R::null_pointer : find_mistake(routine, operands...);
+  if (!std::is_same_v<Tm, serial_tm_t> && mistake == R::null_pointer)
+    abort_on_null_in_team(mistake);
+  if (mistake != nullptr) Kokkos::abort(mistake);
+
   const typename R::Algorithm &algorithm = routine;
-  if constexpr (TeamMember<Tm>) {
+  if constexpr (!have_one_scalar<T, Ms...>()) {
+    return 0;  // No further errors follow that message.
+  } else if constexpr (TeamMember<Tm>) {
     return run_by_team(algorithm, tm, workspace, oriented<R>(operands)...);
   } else if constexpr (is_lanes_handle<Tm>) {
     return run_by_lanes(algorithm, tm, workspace, oriented<R>(operands)...);
@@ -180,7 +200,8 @@ auto call_on_host(const R &routine, const A &a, const Ms &...rest) {
       is_host_accessible<decltype(a.at)> && (is_host_accessible<decltype(rest.at)> && ...),
       "BatchedLinalg: a host call cannot reach this View's memory space");
   using T = typename A::value_type;
-  if (const char *mistake = find_mistake<R, T>(routine, a, rest...)) {
+  static_assert(have_one_scalar<T, Ms...>());
+  if (const char *mistake = find_mistake(routine, a, rest...)) {
     throw_wrong_call(mistake, {a, rest...});
   }
   // An allocation would take as long as a tiny factorization.

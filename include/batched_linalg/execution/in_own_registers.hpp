@@ -18,8 +18,12 @@ class InOwnRegisters : public InRegisters<T, 1, 1, R, C> {
   BATCHED_LINALG_INLINE static void each_row_group(int first, const auto &f) {
     spread(first, R, f);
   }
-  BATCHED_LINALG_INLINE T get(int i, int j) const { return this->slots[i][j]; }
-  BATCHED_LINALG_INLINE void put(int i, int j, const T &x) { this->slots[i][j] = x; }
+  BATCHED_LINALG_INLINE T get(int i, int j) const {
+    return this->slots[known_below<R>(i)][known_below<C>(j)];
+  }
+  BATCHED_LINALG_INLINE void put(int i, int j, const T &x) {
+    this->slots[known_below<R>(i)][known_below<C>(j)] = x;
+  }
   BATCHED_LINALG_INLINE void write(int i, int j, const T &x) { put(i, j, x); }
   BATCHED_LINALG_INLINE void update_below(int i, int k, const auto &f) { put(i, k, f(get(i, k))); }
   BATCHED_LINALG_INLINE auto row(int k) const { return RowOf<InOwnRegisters>{*this, k}; }

@@ -74,7 +74,7 @@ class InRegisters {
     BATCHED_LINALG_INLINE T &operator[](int k)
       requires(L == 1)
     {
-      return at[k];
+      return at[known_below<C>(k)];
     }
     BATCHED_LINALG_INLINE T shared(auto k) const {
       return lane.from_entry(at[block_of(k) / L], 0, k);
@@ -179,7 +179,8 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE T shared(auto i, auto k) const {
-    return lane_.from_entry(slots[block_of(i) / P][block_of(k) / L], i, k);
+    return lane_.from_entry(slots[known_below<R>(block_of(i) / P)][known_below<C>(block_of(k) / L)],
+                            i, k);
   }
   BATCHED_LINALG_INLINE TileColumn column(auto k) const {
     return {{k, lane_.owns_column(k)}, block_of(k) / L};
@@ -230,7 +231,7 @@ class InRegisters {
     Vector v{{}, first, last, block_of(i) / P, lane_.owns_row(i), {}};
     v.head = lane_.template from_column<T, R>(
         i, k, v.head_slot, [&](const auto &f) { each_slot_of(v, f); },
-        [&](int r) { return slots[r][block_of(k) / L]; },
+        [&](int r) { return slots[r][known_below<C>(block_of(k) / L)]; },
         [&](int r, const T &x) { v.at[r] = r != v.head_slot || inside ? x : T(0); });
     return v;
   }

@@ -64,20 +64,23 @@ class InTile : public InRegisters<T, P, L, R, C> {
     return static_cast<int>(~best & row_bits);
   }
 
-  /// Exchanges row k and a row p below it, at least in the columns from first on.
+  /// Exchanges row k and a row p below it, at least in the columns from first on. Shuffles limit
+  /// the speed, so one serves both directions, and also gives every lane the new row k.
   BATCHED_LINALG_INLINE void exchange_rows(auto k, int p, auto first) {
+    const bool owns_k = lane_.owns_row(k), owns_p = lane_.owns_row(p);
     this->each_column_slot(first, [&](TileColumn j) {
-      const T upper = this->entry(k, j);
-      T lower = 0;
-      each_row_group(k, [&](TileRow i) {
-        const bool first_slot = i.slot == block_of(k) / P;
-        lower = first_slot || i.index == p ? get(i, j) : lower;
-        put(i, j, i.index == p ? upper : get(i, j));
-      });
-      lower = lane_.from_row(lower, p);
-      if (lane_.owns_row(k)) slots[block_of(k) / P][j.slot] = lower;
+      T &top = slots[block_of(k) / P][j.slot];
+      T offered = top;
+      each_row_group(k, [&](TileRow i) { offered = i.index == p ? get(i, j) : offered; });
+      const T received = lane_.from_row(offered, owns_p ? k : p), upper = owns_k ? top : received;
+      pivot_row_[j.slot] = owns_p ? offered : received;
+      each_row_group(k, [&](TileRow i) { put(i, j, i.index == p ? upper : get(i, j)); });
+      if (owns_k) top = pivot_row_[j.slot];
     });
   }
+
+  /// Entry k of a column, after that exchange.
+  BATCHED_LINALG_INLINE T exchanged_entry(TileColumn j) const { return pivot_row_[j.slot]; }
 
  private:
   BATCHED_LINALG_INLINE static std::uint32_t leading_bits(T x) {
@@ -89,6 +92,8 @@ class InTile : public InRegisters<T, P, L, R, C> {
       if (j.slot * L < block_of(last) + block - 1) f(j);
     });
   }
+
+  T pivot_row_[C] = {};
 };
 
 }  // namespace batched_linalg::detail

@@ -71,7 +71,12 @@ struct Householder : Default {
                              Tiling{8, 4, 12, 2, 3},       // 96 × 8
                              Tiling{8, 4, 6, 6, 3},        // 48 × 24
                              Tiling{8, 4, 8, 8, 2},        // 64 × 32
-                             Tiling{8, 4, 16, 4, 2}>;      // 128 × 16
+                             Tiling{8, 4, 16, 4, 2},       // 128 × 16
+                             Tiling{32, 4, 12, 3, 3},      // 384 × 12
+                             Tiling{4, 16, 12, 3, 6},      // 48 × 48
+                             Tiling{4, 32, 16, 2, 3},      // 64 × 64
+                             Tiling{8, 16, 12, 3, 3},      // 96 × 48
+                             Tiling{8, 16, 16, 4, 2}>;     // 128 × 64
 };
 
 /// A routine that is tuned only for the matrices that a GPU thread holds.
@@ -81,15 +86,18 @@ struct Tiny : Default {
 
 struct LU : Default {
   static constexpr std::size_t wide_pack_bytes = std::size_t{48} << 10U;
-  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 5}, Tiling{2, 2, 6, 6, 3},
-                             Tiling{2, 4, 8, 4, 4}, Tiling{4, 4, 6, 6, 3}, Tiling{4, 4, 8, 8, 2}>;
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 4}, Tiling{2, 2, 6, 6, 3},
+                             Tiling{2, 2, 8, 8, 2}, Tiling{4, 4, 6, 6, 3}, Tiling{4, 4, 8, 8, 2},
+                             Tiling{8, 8, 6, 6, 6}, Tiling{8, 8, 8, 8, 4}>;
 };
 struct Inverse : Default {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{1, 16, 16, 1, 4},
                              Tiling{1, 32, 32, 1, 2}>;
 };
 struct Cholesky : Default {
-  using Tilings = LU::Tilings;
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
+                             Tiling{2, 2, 8, 8, 3}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 3},
+                             Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2}>;
 };
 
 /// A pack exchanges columns lane by lane. Outside the first cache that costs more than it gains.

@@ -72,7 +72,7 @@ BATCHED_LINALG_INLINE void eliminate(A &a, const auto &also, B &...b) {
     T scale = select(abs(v.head) < T(smallest_normal<T>), T(0), -reciprocal(v.head));
     v.set_head(T(0));
     const auto subtract = [&](auto &m, auto first) {
-      m.add_multiples(v, [&](auto j) { return scale * m.entry(k, j); }, first);
+      m.add_multiples(v, [&](auto j) { return scale * exchanged_entry(m, k, j); }, first);
     };
     subtract(a, k + 1);
     also(k, p, subtract);

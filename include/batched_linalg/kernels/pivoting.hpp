@@ -71,6 +71,16 @@ BATCHED_LINALG_INLINE void exchange_rows(const A &a, auto k, const CountOf<Numbe
   }
 }
 
+/// Entry k of column j, which exchange_rows has just put there.
+template <Distributed A>
+BATCHED_LINALG_INLINE NumberOf<A> exchanged_entry(const A &a, [[maybe_unused]] auto k, auto j) {
+  if constexpr (InSeveralLanes<A>) {
+    return a.exchanged_entry(j);
+  } else {
+    return a.entry(k, j);
+  }
+}
+
 /// Exchanges columns k and p, where k ≤ p < count, by the owners of the rows.
 template <Distributed A>
 BATCHED_LINALG_INLINE void exchange_columns(A &a, int k, const CountOf<NumberOf<A>> &p, int count) {
