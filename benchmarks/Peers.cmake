@@ -1,6 +1,6 @@
 # Adds each of `peers` that is installed and runs where Kokkos's default execution space does.
 
-# A peer's sources are peers/<name>_*.cpp, one for each family of routines.
+# The sources of a peer are peers/<name>_*.cpp.
 function(add_peer name)
   file(GLOB sources CONFIGURE_DEPENDS peers/${name}_*.cpp)
   if(sources)
