@@ -64,7 +64,7 @@ endfunction()
 add_test_group(factorizations adapters/qr_decomposition.cpp adapters/qr_solve.cpp
   adapters/householder_qr.cpp interface/batch_test.cpp)
 add_test_group(svd adapters/svd.cpp)
-add_test_group(evd adapters/symmetric_evd.cpp)
+add_test_group(evd adapters/symmetric_evd.cpp interface/symmetry_test.cpp)
 add_test_group(cross adapters/cross.cpp interface/cross_calls_test.cpp)
 add_test_group(solvers adapters/lu.cpp adapters/cholesky.cpp interface/solver_calls_test.cpp)
 add_test_group(interface adapters/parthenon.cpp adapters/device.cpp main.cpp
