@@ -54,7 +54,7 @@ struct PolarRoutine : RoutineBase<PolarRoutine<SVD>> {
 
     auto stretch = create_optional(mapping, S);
     stretch.if_given([&](auto &s) {
-      weighted_product(s, v, [&](int k) { return sign(k) * sings.shared(0, k); }, v);
+      symmetric_product(s, v, [&](int k) { return sign(k) * sings.shared(0, k); });
       T per_factor = T(1) / scaling.factor;
       s.each_column(0, [&](auto j) { multiply_column(s, j, per_factor); });
       result =
@@ -73,9 +73,18 @@ struct PolarRoutine : RoutineBase<PolarRoutine<SVD>> {
  private:
   /// The determinant of U Vᵀ, which is 1 or −1.
   template <Distributed A>
-  BATCHED_LINALG_INLINE static auto orientation(A &work, const auto &u, const auto &v) {
+  BATCHED_LINALG_INLINE static NumberOf<A> orientation(A &work, const auto &u, const auto &v) {
     using T = NumberOf<A>;
     weighted_product(work, u, [](int /*k*/) { return T(1); }, v);
+    if (work.cols() == 3) {  // The triple product is quicker, and here as accurate.
+      T volume = 0;
+      work.each_step(3, [&](int k) {
+        const int next = (k + 1) % 3, last = (k + 2) % 3;
+        volume += work.shared(0, k) * (work.shared(1, next) * work.shared(2, last) -
+                                       work.shared(1, last) * work.shared(2, next));
+      });
+      return copysign(T(1), volume);
+    }
     T sign = eliminate_counting_exchanges(work);
     work.each_step(work.cols(),
                    [&](int k) { sign = select(work.shared(k, k) < T(0), -sign, sign); });

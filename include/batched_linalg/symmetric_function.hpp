@@ -35,7 +35,7 @@ struct FunctionRoutine : RoutineBase<FunctionRoutine<EVD, Function>> {
 
     values.across(0, [&](int k) { values.write(0, k, each_lane(f, values.shared(0, k))); });
     values.sync();
-    weighted_product(a, q, [&](int k) { return values.shared(0, k); }, q);
+    symmetric_product(a, q, [&](int k) { return values.shared(0, k); });
     auto judged = judge_solution(a, false, false);
     mapping.store(a, A);
     return select(result < CountOf<T>(0), result, judged);

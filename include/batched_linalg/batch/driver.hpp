@@ -195,6 +195,11 @@ class BatchCall {
       }
       launch_teams(label_, exec_, job);
     } else if constexpr (Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible) {
+      if constexpr (Job::Tuning::square_pack_size > 0 && Job::Algorithm::right_hand_sides < 0) {
+        if (try_square_packs<Job::Tuning::square_pack_registers, Job::Tuning::square_pack_size>(
+                label_, exec_, job))
+          return;
+      }
       launch_on_cpu(label_, exec_, job);
     } else {
       launch_one_at_a_time(label_, exec_, job);

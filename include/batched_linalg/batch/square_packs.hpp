@@ -20,7 +20,7 @@ class SquarePackMapping {
 
   BATCHED_LINALG_INLINE Packed open(const BatchOperand<T> &m) const {
     Packed a = create(m);
-    if (!try_transposing<Gather>(a, m)) {
+    if (!try_moving<Gather>(a, m)) {
       interleave<Gather>(buffer_, N, m, matrices_);
       each_entry(a, [&](auto i, auto j) { a.set(i, j, buffer_[j.index * N + i]); });
     }
@@ -28,7 +28,7 @@ class SquarePackMapping {
   }
 
   BATCHED_LINALG_INLINE void store(Packed &a, const BatchOperand<T> &m) const {
-    if (try_transposing<Scatter>(a, m)) return;
+    if (try_moving<Scatter>(a, m)) return;
     each_entry(a, [&](auto i, auto j) { buffer_[j.index * N + i] = a(i, j); });
     interleave<Scatter>(buffer_, N, m, matrices_);
   }
@@ -39,13 +39,22 @@ class SquarePackMapping {
   }
 
  private:
-  /// Dense row-major matrices move without the buffer. The last block overlaps the one before it.
+  /// Batches of either dense layout move without the buffer.
   template <class Direction>
-  BATCHED_LINALG_INLINE bool try_transposing(Packed &a, const BatchOperand<T> &m) const {
+  BATCHED_LINALG_INLINE bool try_moving(Packed &a, const BatchOperand<T> &m) const {
+    if (matrices_ < P::width || m.rows < N) return false;
+    if (m.batch_stride != 1)
+      return m.at.row_stride == N && m.at.col_stride == 1 && try_transposing<Direction>(a, m);
+    unrolled<N * N>(
+        [&](int k) { Direction::adjacent(a.slots[k % N][k / N], &m.at(k % N, k / N)); });
+    return true;
+  }
+
+  /// The last block overlaps the one before it.
+  template <class Direction>
+  BATCHED_LINALG_INLINE static bool try_transposing(Packed &a, const BatchOperand<T> &m) {
     constexpr int width = P::register_width;
     if constexpr (width <= N * N) {
-      if (matrices_ < P::width || m.rows < N || m.at.row_stride != N || m.at.col_stride != 1)
-        return false;
       unrolled<(N * N + width - 1) / width>([&](int block) {
         const int first = min(block * width, N * N - width);
         P *x[width];

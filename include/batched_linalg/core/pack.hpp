@@ -4,6 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <Kokkos_SIMD.hpp>
 #include <batched_linalg/core/scalar.hpp>
+#include <utility>
 
 namespace batched_linalg::detail {
 
@@ -193,20 +194,44 @@ BATCHED_LINALG_INLINE void exchange_by_lane(const auto &at, int k, const Pack<T,
   }
 }
 
+/// The register whose lane k is lane From[k] of x, or from its width on, of y.
+template <int... From, Real T>
+BATCHED_LINALG_INLINE Pack<T> pick_lanes(const Pack<T> &x, const Pack<T> &y) {
+#if defined(__GNUC__) && !defined(__clang__) && !BATCHED_LINALG_ON_DEVICE
+  // Kokkos SIMD has no shuffle, and GCC would load the register lane by lane.
+  using Lanes [[gnu::vector_size(sizeof(x))]] = T;
+  using Places [[gnu::vector_size(sizeof(x))]] = BitsOf<T>;
+  Lanes first, second;
+  x.store(reinterpret_cast<T *>(&first));
+  y.store(reinterpret_cast<T *>(&second));
+  const Lanes picked = __builtin_shuffle(first, second, Places{From...});
+  return Pack<T>::load(reinterpret_cast<const T *>(&picked));
+#else
+  constexpr int width = Pack<T>::width;
+  const int from[] = {From...};
+  return Pack<T>::generate(
+      [&](int k) { return from[k] < width ? x[from[k]] : y[from[k] - width]; });
+#endif
+}
+
 /// Transposes a square of registers, by exchanging ever smaller blocks across the diagonal.
-template <Real T, int Width, int Distance = Width / 2>
-BATCHED_LINALG_INLINE void transpose(Pack<T> (&rows)[Width]) {
+template <int Distance, Real T, int Width, int... K>
+BATCHED_LINALG_INLINE void transpose(Pack<T> (&rows)[Width],
+                                     std::integer_sequence<int, K...> lanes) {
   if constexpr (Distance > 0) {
     unrolled<Width>([&](int i) {
       if ((i & Distance) != 0) return;
       Pack<T> x = rows[i], y = rows[i + Distance];
-      rows[i] =
-          Pack<T>::generate([&](int k) { return (k & Distance) != 0 ? y[k ^ Distance] : x[k]; });
-      rows[i + Distance] =
-          Pack<T>::generate([&](int k) { return (k & Distance) != 0 ? y[k] : x[k ^ Distance]; });
+      rows[i] = pick_lanes<((K & Distance) != 0 ? Width + (K ^ Distance) : K)...>(x, y);
+      rows[i + Distance] = pick_lanes<((K & Distance) != 0 ? Width + K : K ^ Distance)...>(x, y);
     });
-    transpose<T, Width, Distance / 2>(rows);
+    transpose<Distance / 2>(rows, lanes);
   }
+}
+
+template <Real T, int Width>
+BATCHED_LINALG_INLINE void transpose(Pack<T> (&rows)[Width]) {
+  transpose<Width / 2>(rows, std::make_integer_sequence<int, Width>());
 }
 
 template <Real T, int Registers>

@@ -105,20 +105,24 @@ BATCHED_LINALG_INLINE T inverse_sqrt(T x) {
     return guess + (guess * error) * (0.5 + 0.375 * error);
   }
 #endif
-  // On a CPU the root and the division run side by side.
-  return on_device ? Kokkos::rsqrt(x) : Kokkos::sqrt(x) * (1 / x);
+  // On a CPU the root and the division run side by side. With abs, no call is made to set errno.
+  return on_device ? Kokkos::rsqrt(x) : Kokkos::sqrt(abs(x)) * (1 / x);
 }
 
-/// 1 / x, where both are normal numbers.
+/// 1 / x, where both are normal numbers or x is infinite.
 template <class T>
 BATCHED_LINALG_INLINE T reciprocal(const T &x) {
 #if defined(__CUDA_ARCH__)
+  // A division ends in a branch for other arguments, and no instruction moves across a branch.
   if constexpr (std::same_as<T, double>) {
-    // A division branches too.
     double guess = 0;
     asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
     const double error = 1 - x * guess;
-    return guess + guess * (error + error * error);
+    return guess == 0 ? guess : guess + guess * (error + error * error);
+  } else if constexpr (std::same_as<T, float>) {
+    float guess = 0;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
+    return guess == 0 ? guess : guess + guess * (1 - x * guess);
   }
 #endif
   return T(1) / x;
@@ -127,7 +131,7 @@ BATCHED_LINALG_INLINE T reciprocal(const T &x) {
 /// The square root of a positive, normal number.
 template <Real T>
 BATCHED_LINALG_INLINE T positive_sqrt(T x) {
-  return on_device ? x * inverse_sqrt(x) : Kokkos::sqrt(x);
+  return on_device ? x * inverse_sqrt(x) : Kokkos::sqrt(abs(x));
 }
 
 /// Calls a function of scalars, once for each lane of a pack.

@@ -41,10 +41,20 @@ BATCHED_LINALG_INLINE constexpr std::size_t striped_size(const Shape &a, const a
 template <class Algorithm, Real T>
 using ResultOf = typename Algorithm::template Result<T>;
 
+/// What the type of a small, static operand leaves open. It passes in two registers; a whole
+/// operand would pass through memory, and keep a CPU from overlapping one matrix with the next.
+template <class M>
+struct StaticOperand {
+  decltype(M::at) at;
+  bool given;
+
+  BATCHED_LINALG_INLINE M whole() const { return {{M::static_rows, M::static_cols, given}, at}; }
+};
+
 template <class Algorithm, class... Ms>
-BATCHED_LINALG_FLAT auto run_unrolled(Algorithm algorithm, Ms... operands) {
+BATCHED_LINALG_FLAT auto run_unrolled(Algorithm algorithm, StaticOperand<Ms>... operands) {
   RegisterMapping<OwnTile> mapping;
-  return algorithm.run(mapping, operands...);
+  return algorithm.run(mapping, operands.whole()...);
 }
 
 template <class Algorithm, Real T, class... Ms>
@@ -65,7 +75,7 @@ template <class Algorithm, Real T, class... Ms>
 BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
                                      const Ms &...operands) {
   if constexpr (Algorithm::worth_a_copy && Algorithm::unrolls && (is_small_and_static<Ms> && ...)) {
-    return run_unrolled(algorithm, operands...);
+    return run_unrolled(algorithm, StaticOperand<Ms>{operands.at, operands.given}...);
   } else {
     if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
       if (first_entries(operands...) >= tuning::striped_entries &&

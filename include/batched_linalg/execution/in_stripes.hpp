@@ -124,9 +124,7 @@ class InStripes : public IndexLoops<true> {
     });
   }
 
-  BATCHED_LINALG_INLINE void add_projections(const Vector &v, const auto &make_factor,
-                                             int first) const {
-    const P factor = make_factor();
+  BATCHED_LINALG_INLINE void add_projections(const Vector &v, const P &factor, int first) const {
     each_group_of<4>(first, cols_, [&](auto group) { project(v, factor, group); });
   }
 

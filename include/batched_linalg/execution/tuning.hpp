@@ -44,6 +44,8 @@ struct Default {
   static constexpr std::size_t narrow_pack_bytes = cpu_buffer_bytes;
   /// If the batch index runs fastest, only a wide pack uses whole cache lines.
   static constexpr std::size_t batch_fastest_wide_pack_bytes = 2 * cpu_buffer_bytes;
+  /// Square matrices of this size have unrolled code, on packs of so many registers.
+  static constexpr int square_pack_size = 0, square_pack_registers = 2;
   /// A GPU batch runs in the first of these that holds it, and otherwise in scratch or global
   /// memory.
   using Tilings = TilingList<>;
@@ -54,6 +56,7 @@ struct Default {
 };
 
 struct Householder : Default {
+  static constexpr int square_pack_size = 3;
   using TeamTile = WarpTile<4, 8, 4, 1>;                   // 16 × 8
   using Tilings = TilingList<Tiling{1, 2, 2, 1, 8},        // 2 × 2
                              Tiling{1, 1, 3, 3, 8, true},  // 3 × 3
@@ -128,7 +131,7 @@ struct SVD : QRIteration {
 /// A batch SVD with vectors, or EVD, takes Jacobi rotations if it has this size on a CPU, or if
 /// this tiling holds it on a GPU.
 struct Jacobi : Default {
-  static constexpr int square_pack_size = 3, square_pack_registers = 2;
+  static constexpr int square_pack_size = 3;
   using Tilings = TilingList<Tiling{1, 1, 3, 3, 5}>;
 };
 
@@ -145,7 +148,7 @@ struct LeftSVD : Default {
 };
 struct RightVectors : Default {
   using Tilings = TilingList<Tiling{1, 4, 8, 2, 5}, Tiling{1, 8, 16, 2, 3}, Tiling{2, 8, 12, 3, 3},
-                             Tiling{2, 8, 16, 4, 2}>;
+                             Tiling{2, 8, 16, 4, 2}, Tiling{4, 32, 16, 2, 3}>;
 };
 
 }  // namespace batched_linalg::detail::tuning

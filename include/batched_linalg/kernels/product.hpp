@@ -2,6 +2,7 @@
 #pragma once
 
 #include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/kernels/reduction.hpp>
 
 namespace batched_linalg::detail {
 
@@ -24,12 +25,19 @@ BATCHED_LINALG_INLINE void combine_columns(C &c, const A &a, const auto &term, c
   c.sync();
 }
 
-/// C = U diag(weight(k)) Vᵀ. It is exactly symmetric if U is V.
+/// C = U diag(weight(k)) Vᵀ.
 template <Distributed C, Distributed U, Distributed V>
 BATCHED_LINALG_INLINE void weighted_product(C &c, const U &u, const auto &weight, const V &v) {
   combine_columns(
-      c, u, [&](int k, int j, const auto &x) { return weight(k) * (v.shared(j, k) * x); },
+      c, u, [&](int k, int j, const auto &x) { return (weight(k) * v.shared(j, k)) * x; },
       [](const auto &sum, const auto & /*old*/) { return sum; });
+}
+
+/// C = V diag(weight(k)) Vᵀ. A compiler may round its two triangles differently, so one is copied.
+template <Distributed C, Distributed V>
+BATCHED_LINALG_INLINE void symmetric_product(C &c, const V &v, const auto &weight) {
+  weighted_product(c, v, weight, v);
+  symmetrize(c);
 }
 
 }  // namespace batched_linalg::detail

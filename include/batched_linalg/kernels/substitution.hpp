@@ -113,7 +113,7 @@ BATCHED_LINALG_INLINE auto solve_with_triangle(Mapping &mapping, const A &a, con
   using T = NumberOf<A>;
   auto inverses = mapping.per_column(a);
   auto singular =
-      test_pivots(a, scaling, [&](auto j, const T &pivot) { inverses.set(j, T(1) / pivot); });
+      test_pivots(a, scaling, [&](auto j, const T &pivot) { inverses.set(j, reciprocal(pivot)); });
   a.sync();
   b.each_column(0, [&](auto j) {
     back_substitute(
