@@ -27,7 +27,7 @@ struct PolarRoutine : RoutineBase<PolarRoutine<SVD>> {
   }
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, const auto &.../*rest*/) {
-    return SVD::workspace(a) + a.cols + temporary_size(a) + temporary_size({a.cols, a.cols}) +
+    return SVD::workspace(a) + temporary_size(a) + temporary_size({a.cols, a.cols}) +
            temporary_size({1, a.cols});
   }
 
@@ -42,49 +42,53 @@ struct PolarRoutine : RoutineBase<PolarRoutine<SVD>> {
     auto v = temporary<cols, cols>(mapping, A, n, n);
     auto sings = temporary<1, cols>(mapping, A, 1, n);
 
-    // The largest singular value may overflow where S does not.
-    auto work = mapping.per_column(a);
-    auto scaling = scale_matrix(a, work);
-    auto result = run_nested<SVD>(mapping, hold(a), hold(u), hold(v), hold(sings));
-    result = status_if<T>(scaling.non_finite, status::non_finite, min(result, CountOf<T>(0)));
+    // The true largest singular value may overflow where S does not.
+    T factor = 1;
+    ScaledValues<Held<decltype(sings)>, T> values{hold(sings), &factor};
+    auto result = min(run_nested<SVD>(mapping, hold(a), hold(u), hold(v), values), CountOf<T>(0));
 
     // A reflection becomes a rotation at the cost of the smallest value's sign.
     T last_sign = proper ? orientation(a, u, v) : T(1);
     const auto sign = [&](int k) { return select(k == n - 1, last_sign, T(1)); };
 
-    auto stretch = create_optional(mapping, S);
-    stretch.if_given([&](auto &s) {
+    // If the SVD has failed, its NaN fills both products.
+    MaskOf<T> overflow = false;
+    create_optional(mapping, S).if_given([&](auto &s) {
       symmetric_product(s, v, [&](int k) { return sign(k) * sings.shared(0, k); });
-      T per_factor = T(1) / scaling.factor;
-      s.each_column(0, [&](auto j) { multiply_column(s, j, per_factor); });
-      result =
-          status_if<T>(has_non_finite(s) && result == CountOf<T>(0), status::non_finite, result);
-      poison(s, result < CountOf<T>(0));
+      if (any_lane(!(factor == T(1)))) [[unlikely]] {
+        s.each_column(0, [&](auto j) { multiply_column(s, j, T(1) / factor); });
+        overflow = has_non_finite(s) && result == CountOf<T>(0);
+        poison(s, overflow);
+      }
       mapping.store(s, S);
     });
     create_optional(mapping, R).if_given([&](auto &r) {
       weighted_product(r, u, sign, v);
-      poison(r, result < CountOf<T>(0));
+      poison(r, overflow);
       mapping.store(r, R);
     });
-    return result;
+    return status_if<T>(overflow, status::non_finite, result);
   }
 
  private:
+  /// The determinant of a 3 × 3 matrix, which for an orthogonal one needs no pivots.
+  template <Distributed Q>
+  BATCHED_LINALG_INLINE static NumberOf<Q> triple_product(const Q &q) {
+    NumberOf<Q> volume = 0;
+    q.each_step(3, [&](int k) {
+      const int next = (k + 1) % 3, last = (k + 2) % 3;
+      volume += q.shared(0, k) *
+                (q.shared(1, next) * q.shared(2, last) - q.shared(1, last) * q.shared(2, next));
+    });
+    return volume;
+  }
+
   /// The determinant of U Vᵀ, which is 1 or −1.
   template <Distributed A>
   BATCHED_LINALG_INLINE static NumberOf<A> orientation(A &work, const auto &u, const auto &v) {
     using T = NumberOf<A>;
+    if (work.cols() == 3) return copysign(T(1), triple_product(u) * triple_product(v));
     weighted_product(work, u, [](int /*k*/) { return T(1); }, v);
-    if (work.cols() == 3) {  // The triple product is quicker, and here as accurate.
-      T volume = 0;
-      work.each_step(3, [&](int k) {
-        const int next = (k + 1) % 3, last = (k + 2) % 3;
-        volume += work.shared(0, k) * (work.shared(1, next) * work.shared(2, last) -
-                                       work.shared(1, last) * work.shared(2, next));
-      });
-      return copysign(T(1), volume);
-    }
     T sign = eliminate_counting_exchanges(work);
     work.each_step(work.cols(),
                    [&](int k) { sign = select(work.shared(k, k) < T(0), -sign, sign); });

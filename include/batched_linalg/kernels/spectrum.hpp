@@ -85,6 +85,22 @@ BATCHED_LINALG_INLINE void store_sorted_vectors(Mapping &mapping, auto &vectors,
   });
 }
 
+/// Asks for the values of the safely scaled matrix, which cannot overflow, and for its factor.
+template <class Row, class T>
+struct ScaledValues : Row {
+  T *factor;
+};
+
+template <class Row, class T>
+BATCHED_LINALG_INLINE T factor_to_undo(const Row & /*out*/, const T &factor) {
+  return factor;
+}
+template <class Row, class T>
+BATCHED_LINALG_INLINE T factor_to_undo(const ScaledValues<Row, T> &out, const T &factor) {
+  *out.factor = factor;
+  return 1;
+}
+
 /// Sorts the values of a matrix that was scaled, and then multiplied by unit, and stores their true
 /// size. Singular values lose their signs and descend. Returns the result, or a failure.
 template <bool Singular, class Mapping, Distributed A, class Values, class T>
@@ -94,10 +110,11 @@ BATCHED_LINALG_INLINE CountOf<T> store_spectrum(Mapping &mapping, const A &a, Va
   const int count = min(a.rows(), a.cols());
   a.sync();
   MaskOf<T> overflow = false;
+  T factor = factor_to_undo(out, scaling.factor);
   if (a.leads()) {
     if constexpr (Singular) a.each_between(0, count, [&](int k) { values[k] = abs(values[k]); });
     sort_values<Singular>(a, count, values, order);
-    T per_unit = T(1) / unit, per_factor = T(1) / scaling.factor;
+    T per_unit = T(1) / unit, per_factor = T(1) / factor;
     a.each_between(0, count, [&](int k) {
       values[k] = times_both(values[k], per_unit, per_factor) + T(0);
       overflow = !is_finite(values[k]) || overflow;
