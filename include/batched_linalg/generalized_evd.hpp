@@ -31,7 +31,7 @@ struct GeneralizedEVDRoutine : RoutineBase<GeneralizedEVDRoutine> {
     auto factored = factor_cholesky(l);
     mapping.store(l, lower_triangle(B));
 
-    auto a = mapping.open(A);
+    auto a = mapping.open(lower_triangle(A));
     symmetrize(a);
     const auto divide_by_l = [&] {
       auto non_finite =

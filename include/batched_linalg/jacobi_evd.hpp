@@ -23,7 +23,7 @@ struct JacobiEVDRoutine : RoutineBase<JacobiEVDRoutine> {
   template <class Mapping, class MatrixA, class MatrixQ, class Eigs>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixA &A, const MatrixQ &Q,
                                         const Eigs &eigs) {
-    auto a = mapping.open(A);
+    auto a = mapping.open(lower_triangle(A));
     using T = NumberOf<decltype(a)>;
     const int n = a.cols();
     auto values = mapping.per_column(a), order = mapping.per_column(a);

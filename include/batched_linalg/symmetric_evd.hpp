@@ -28,7 +28,7 @@ struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
   template <class Mapping, class MatrixA, class MatrixQ, class Eigs>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixA &A, const MatrixQ &Q,
                                         const Eigs &eigs) {
-    auto a = mapping.open(A);
+    auto a = mapping.open(lower_triangle(A));
     using T = NumberOf<decltype(a)>;
     auto values = mapping.template per_column<4>(a);
     using Values = decltype(values);

@@ -39,15 +39,10 @@ class SquarePackMapping {
   }
 
  private:
-  /// Rows of values, and batches of either dense layout, move without the buffer.
+  /// Batches of either dense layout move without the buffer.
   template <class Direction>
   BATCHED_LINALG_INLINE bool try_moving(Packed &a, const BatchOperand<T> &m) const {
-    if (matrices_ < P::width) return false;
-    if (m.rows < N) {
-      unrolled<N>(
-          [&](int k) { Direction::strided(a.slots[0][k], &m.at(0, k), m.batch_stride, P::width); });
-      return true;
-    }
+    if (matrices_ < P::width || m.rows < N) return false;
     if (m.batch_stride != 1)
       return m.at.row_stride == N && m.at.col_stride == 1 && try_transposing<Direction>(a, m);
     unrolled<N * N>(

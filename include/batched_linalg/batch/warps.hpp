@@ -51,9 +51,10 @@ class WarpMapping {
                     LockStepGroup(lane_, shift_));
   }
 
-  BATCHED_LINALG_INLINE Copy open(const BatchOperand<T> &m) {
+  template <class M>
+  BATCHED_LINALG_INLINE Copy open(const M &m) {
     const Copy a = create(m);
-    move<true>(a, m);
+    move<true, is_lower<M>>(a, m);
     return a;
   }
 
@@ -73,7 +74,7 @@ class WarpMapping {
   }
 
   /// Neighbouring lanes take neighbouring addresses of global memory, whoever owns them.
-  template <bool Load>
+  template <bool Load, bool LowerOnly = false>
   BATCHED_LINALG_INLINE void move(const Copy &a, const BatchOperand<T> &m) const {
     const int lanes = 1 << shift_, matrices = warp_size >> shift_;
     const bool batch_fastest = m.batch_stride == 1;
@@ -88,9 +89,10 @@ class WarpMapping {
     for (int j = rank; j < far.cols && (Load || matrix < present_); j += lanes) {
       if constexpr (Load) {
         constexpr int in_flight = 16;
-        for (int first = 0; first < far.rows; first += in_flight) {
+        const int last = LowerOnly && !by_rows ? j + 1 : far.rows;
+        for (int first = LowerOnly && by_rows ? j : 0; first < last; first += in_flight) {
           T loaded[in_flight];
-          const int left = far.rows - first;
+          const int left = last - first;
           unrolled<in_flight>([&](int i) { loaded[i] = i < left ? far.at(first + i, j) : T(0); });
           unrolled<in_flight>([&](int i) {
             if (i < left) near(first + i, j) = loaded[i];

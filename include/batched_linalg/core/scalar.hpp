@@ -109,7 +109,7 @@ BATCHED_LINALG_INLINE T inverse_sqrt(T x) {
   return on_device ? Kokkos::rsqrt(x) : Kokkos::sqrt(abs(x)) * (1 / x);
 }
 
-/// 1 / x, where both are normal numbers or x is infinite.
+/// 1 / x, where both are normal numbers.
 template <class T>
 BATCHED_LINALG_INLINE T reciprocal(const T &x) {
 #if defined(__CUDA_ARCH__)
@@ -118,11 +118,7 @@ BATCHED_LINALG_INLINE T reciprocal(const T &x) {
     double guess = 0;
     asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
     const double error = 1 - x * guess;
-    return guess == 0 ? guess : guess + guess * (error + error * error);
-  } else if constexpr (std::same_as<T, float>) {
-    float guess = 0;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
-    return guess == 0 ? guess : guess + guess * (1 - x * guess);
+    return guess + guess * (error + error * error);
   }
 #endif
   return T(1) / x;

@@ -104,7 +104,8 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   }
 
   template <class V>
-  BATCHED_LINALG_INLINE void add_projections(const V &v, const T &factor, int first) const {
+  BATCHED_LINALG_INLINE void add_projections(const V &v, const auto &make_factor, int first) const {
+    const T factor = make_factor();
     if constexpr (GroupSize > 1) {
       each_group_of<GroupSize>(first, cols_, [&](auto group) { project(v, factor, group); });
     } else {

@@ -155,9 +155,11 @@ class InRegisters {
     return Lane::column_total(total);
   }
 
-  BATCHED_LINALG_INLINE void add_projections(const Vector &v, const T &factor, auto first) {
+  // A GPU's division ends in a branch. Made here, it overlaps the dot products.
+  BATCHED_LINALG_INLINE void add_projections(const Vector &v, const auto &make_factor, auto first) {
     T dots[C] = {};
     each_column_slot(first, [&](TileColumn j) { dots[j.slot] = dot(v, j); });
+    const T factor = make_factor();
     each_column_slot(first, [&](TileColumn j) { add_multiple(v, factor * dots[j.slot], j); });
   }
 

@@ -124,7 +124,9 @@ class InStripes : public IndexLoops<true> {
     });
   }
 
-  BATCHED_LINALG_INLINE void add_projections(const Vector &v, const P &factor, int first) const {
+  BATCHED_LINALG_INLINE void add_projections(const Vector &v, const auto &make_factor,
+                                             int first) const {
+    const P factor = make_factor();
     each_group_of<4>(first, cols_, [&](auto group) { project(v, factor, group); });
   }
 

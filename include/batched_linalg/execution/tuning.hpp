@@ -99,7 +99,7 @@ struct Inverse : Default {
 };
 struct Cholesky : Default {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
-                             Tiling{2, 2, 8, 8, 3}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 3},
+                             Tiling{2, 2, 8, 8, 3}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 4},
                              Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2}>;
 };
 

@@ -11,7 +11,8 @@ namespace batched_linalg::detail {
 template <class T>
 BATCHED_LINALG_INLINE T inverse_sqrt_at_any_scale(const T &x) {
   auto subnormal = x < T(smallest_normal<T>);
-  if (!any_lane(subnormal)) [[likely]]
+  // A GPU would not overlap the root with what follows a branch.
+  if (!on_device && !any_lane(subnormal)) [[likely]]
     return inverse_sqrt(x);
   T boost = select(subnormal, T(0x1p30F), T(1));
   return inverse_sqrt(x * (boost * boost)) * boost;

@@ -108,7 +108,7 @@ BATCHED_LINALG_INLINE auto orthogonalize_columns(A &a, auto &v, RotationLog<Valu
         auto oblique = present && square(g.gamma) > tolerance * (g.alpha * g.beta);
         JacobiRotation<T> rotation{1, 0, 0};
         if (any_lane(oblique))
-          rotation = make_jacobi(T(0.5) * (g.beta - g.alpha), g.gamma, in_packs(!oblique));
+          rotation = make_jacobi(g.beta - g.alpha, g.gamma + g.gamma, in_packs(!oblique));
         log.c.set(k, rotation.c);
         log.s.set(k, rotation.s);
         rotated = rotated || oblique;

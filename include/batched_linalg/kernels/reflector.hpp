@@ -13,7 +13,7 @@ struct Reflector {
   T divisor;  ///< Half of v · v, or infinity for the identity.
   T beta;     ///< What H leaves in the first entry of the vector that it was made from.
 
-  BATCHED_LINALG_INLINE T scale() const { return reciprocal(-divisor); }
+  BATCHED_LINALG_INLINE T scale() const { return T(-1) / divisor; }
 
   /// LAPACK's τ, for v divided by its head: 0 for the identity, and otherwise in [1, 2].
   BATCHED_LINALG_INLINE T tau() const { return -(scale() * v.head) * v.head; }
@@ -51,7 +51,7 @@ BATCHED_LINALG_INLINE auto make_reflector(const A &a, auto i, auto k) {
 /// Applies a reflector to the columns from first on.
 template <class H, Distributed A>
 BATCHED_LINALG_INLINE void reflect_columns(const H &h, A &a, auto first) {
-  a.add_projections(h.v, h.scale(), first);
+  a.add_projections(h.v, [&] { return h.scale(); }, first);
 }
 
 /// Applies a reflector from the right to the rows from first on. Its head meets column k, and
@@ -140,7 +140,7 @@ template <Distributed A, class Values, Distributed Q>
 BATCHED_LINALG_INLINE void copy_reflectors(const A &a, const Values &taus, Q &q) {
   using T = NumberOf<A>;
   a.each_column(0, [&](auto j) {
-    const T tau = taus[j], factor = reciprocal(as_divisor(tau, a.diagonal(j)));
+    const T tau = taus[j], factor = T(1) / as_divisor(tau, a.diagonal(j));
     a.each_row(j, [&](auto i) {
       using Entry = decltype(a(i, j));
       const Entry head = select(i == j.index, Entry(T(1) - tau), Entry(0));
@@ -154,7 +154,7 @@ BATCHED_LINALG_INLINE void copy_reflectors(const A &a, const Values &taus, Q &q)
 template <class H, Distributed Q>
 BATCHED_LINALG_INLINE void keep_reflector(const H &h, const auto &tail, Q &q, int k) {
   using T = NumberOf<Q>;
-  T tau = h.tau(), factor = reciprocal(as_divisor(tau, h.beta));
+  T tau = h.tau(), factor = T(1) / as_divisor(tau, h.beta);
   q.spread(0, q.rows(),
            [&](int i) { q.write(i, k, i > k ? tail(i) * factor : (i == k ? T(1) - tau : T(0))); });
 }

@@ -35,8 +35,8 @@ struct JacobiRotation {
   T change;  ///< What β gains and α loses.
 };
 
-/// From δ = (β − α) / 2 and γ, or exactly the identity if skipped. δ² + γ² must be normal. The
-/// half-angle formula needs no division.
+/// From δ = (β − α) / 2 and γ, whose common scale only affects the change, or exactly the identity
+/// if skipped. δ² + γ² must be normal. The half-angle formula needs no division.
 template <class T>
 BATCHED_LINALG_INLINE JacobiRotation<T> make_jacobi(const T &delta, const T &gamma,
                                                     const MaskOf<T> &skip) {
