@@ -51,7 +51,7 @@ struct DeterminantRoutine : RoutineBase<DeterminantRoutine> {
   BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &A, const auto &det) {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
-    auto weights = row_weights(mapping, A);
+    auto weights = row_weights(mapping, a);
     T lift = equilibrate_rows(a, weights);
     auto scaling = scale_columns(mapping, a);
 

@@ -28,7 +28,7 @@ struct LURoutine : RoutineBase<LURoutine> {
   BATCHED_LINALG_INLINE auto run(auto &mapping, const auto &A) const {
     auto a = mapping.open(A);
     using T = NumberOf<decltype(a)>;
-    auto weights = row_weights(mapping, A);
+    auto weights = row_weights(mapping, a);
     T lift = equilibrate_rows(a, weights);
     auto scaling = scale_for_pivots(mapping, a);
     eliminate<true>(

@@ -17,13 +17,13 @@ struct MinNormBase : RoutineBase<Self> {
   /// Solves from QᵀB, and undoes the scaling of A and scaling_of_b(j). Returns the rank or a
   /// status.
   template <Distributed B>
-  BATCHED_LINALG_INLINE static auto finish(auto &mapping, const auto &A, auto &r,
-                                           const auto &factors, B &b, const auto &scaling_of_b) {
+  BATCHED_LINALG_INLINE static auto finish(auto &mapping, auto &r, const auto &factors, B &b,
+                                           const auto &scaling_of_b) {
     using T = NumberOf<B>;
-    solve_minimum_norm(mapping, A, r, factors, b);
+    solve_minimum_norm(mapping, r, factors, b);
     b.each_column(0, [&](auto j) {
       b.each_row(j, [&](auto i) {
-        b.set(i, j, select(i < A.cols, b(i, j) * factors.unit, b(i, j) * T(0)));
+        b.set(i, j, select(i < r.cols(), b(i, j) * factors.unit, b(i, j) * T(0)));
       });
       multiply_column_by_both(b, j, factors.scaling.factor, T(1) / scaling_of_b(j));
     });
@@ -54,8 +54,7 @@ struct MinNormRoutine : MinNormBase<MinNormRoutine> {
     auto factors = triangularize_with_pivots(
         mapping, a, cutoff, [&](int /*k*/, const auto &h) { reflect_columns(h, b, 0); });
     factors.scaling.non_finite = factors.scaling.non_finite || scaling.non_finite;
-    auto result =
-        finish(mapping, A, a, factors, b, [&](auto j) -> T { return scaling.factors[j]; });
+    auto result = finish(mapping, a, factors, b, [&](auto j) -> T { return scaling.factors[j]; });
     mapping.store(b, B.leading_rows(A.cols));
     return result;
   }
@@ -87,7 +86,7 @@ struct PseudoInverseRoutine : MinNormBase<PseudoInverseRoutine> {
       reflect_rows(kept.restore(Head<T>{}, k), [&](int i) { return a.shared(i, k); }, x, k, k);
       x.sync();
     });
-    auto result = finish(mapping, A, a, factors, x, [](auto /*j*/) { return T(1); });
+    auto result = finish(mapping, a, factors, x, [](auto /*j*/) { return T(1); });
     mapping.store(x, X);
     return result;
   }

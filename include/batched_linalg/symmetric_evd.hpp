@@ -1,6 +1,7 @@
 #pragma once
 
 #include <batched_linalg/execution/call.hpp>
+#include <batched_linalg/execution/nesting.hpp>
 #include <batched_linalg/kernels/qr_iteration.hpp>
 #include <batched_linalg/kernels/spectrum.hpp>
 #include <cstddef>
@@ -14,6 +15,7 @@ BATCHED_LINALG_INLINE constexpr bool are_evd_shapes(Shape a, Shape q, Shape eigs
 
 struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
   using Tuning = tuning::SymmetricEVD;
+  static constexpr int temporaries = 1;
   static constexpr const char *null_pointer = "SymmetricEVD: pA, eigs and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape q, Shape eigs) {
@@ -22,7 +24,7 @@ struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
   }
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, const auto &.../*rest*/) {
-    return 4 * static_cast<std::size_t>(a.cols);
+    return 4 * static_cast<std::size_t>(a.cols) + temporary_size({a.cols, 1});
   }
 
   template <class Mapping, class MatrixA, class MatrixQ, class Eigs>
@@ -39,7 +41,8 @@ struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
     auto scaling = scale_matrix(a, band.d);
     auto vectors = create_over(mapping, Q, a, 1);
     T unit = iteration_unit(scaling.norm), negligible = T(epsilon<T>) * (scaling.norm * unit);
-    tridiagonalize(a, unit, band, vectors);
+    auto work = temporary_column(mapping, a);
+    tridiagonalize(a, unit, band, vectors, work);
 
     const auto keep = [&](int k, const auto &rotation) {
       vectors.if_given([&](auto &q) { log.keep(k, rotation, q); });

@@ -27,6 +27,7 @@ endfunction()
 add_mistake(missing_get_nrows "GetNrows")
 add_mistake(not_a_handle "serial_tm_t")
 add_mistake(mixed_scalars "one scalar type")
+add_mistake(mixed_values "one scalar type")
 add_mistake(unreachable_view "cannot reach")
 
 find_package(Git QUIET)

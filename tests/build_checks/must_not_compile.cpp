@@ -25,6 +25,12 @@ int mistake(matrix_wrapper_t<float> a, double *scratch) {
   return QRDecomposition::execute(serial_tm_t(), &a, scratch);
 }
 
+#elif defined(MIXED_VALUES)
+
+int mistake(matrix_wrapper_t<float> a, double *sings, float *scratch, std::size_t *iscratch) {
+  return SquareSVD::execute(serial_tm_t(), &a, sings, scratch, iscratch);
+}
+
 #elif defined(UNREACHABLE_VIEW)
 
 // Stands for a GPU's memory, in a build that has none.

@@ -95,8 +95,8 @@ TEST_CASE("Random matrices of every size class meet the contract", "[shapes]") {
     edges.insert(edges.end(), {{n, n}, {n + 1, n}, {n + 1, n + 1}, {2 * n, n}});
   }
   check_easy_samples(contract, precision, edges, 5);
-  const std::vector<Shape> large{{48, 2},  {49, 8},  {64, 1},  {65, 17},  {128, 32},
-                                 {129, 3}, {64, 64}, {70, 33}, {300, 12}, {130, 130}};
+  const std::vector<Shape> large{{48, 2},  {49, 8},  {64, 1},   {65, 17}, {128, 32}, {129, 3},
+                                 {49, 49}, {64, 64}, {128, 64}, {70, 33}, {300, 12}, {130, 130}};
   check_easy_samples(contract, precision, large, 2);
 }
 

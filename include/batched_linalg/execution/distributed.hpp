@@ -97,6 +97,8 @@ template <Distributed A>
 using NumberOf = typename A::value_type;
 
 template <class A>
+concept InThreadRegisters = A::in_thread_registers;
+template <class A>
 concept InSeveralLanes = A::in_tile;
 
 /// A row that is read where it lies.

@@ -273,6 +273,7 @@ BATCHED_LINALG_INLINE bool is_column_major(const M &m) {
 template <class T, class Group>
 class InPlaceMapping {
  public:
+  static constexpr bool makes_temporaries = true;
   BATCHED_LINALG_INLINE InPlaceMapping(const Group &group, T *workspace)
       : group_(group), workspace_(workspace) {}
 

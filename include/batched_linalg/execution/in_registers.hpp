@@ -137,7 +137,7 @@ class InRegisters {
     return lane_.from_row(x, j.index);
   }
   BATCHED_LINALG_INLINE void set_entry(auto k, TileColumn j, const T &x) {
-    if (j.active && lane_.owns_row(k)) slots[block_of(k) / P][j.slot] = x;
+    if (j.active && lane_.owns_row(k)) slots[known_below<R>(block_of(k) / P)][j.slot] = x;
   }
 
   BATCHED_LINALG_INLINE void add_multiple(const Vector &v, const T &factor, TileColumn j) {
@@ -146,7 +146,7 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE void add_multiples(const Vector &v, const auto &factor_of, auto first) {
-    each_column(first, [&](TileColumn j) { add_multiple(v, factor_of(j), j); });
+    each_column_slot(first, [&](TileColumn j) { add_multiple(v, factor_of(j), j); });
   }
 
   BATCHED_LINALG_INLINE T dot(const Vector &v, TileColumn j) const {

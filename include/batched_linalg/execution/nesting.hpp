@@ -1,4 +1,5 @@
-// Running one routine inside another, on matrices that stay where the mapping has put them.
+// Temporaries, and running one routine inside another on matrices that stay where the mapping has
+// put them.
 #pragma once
 
 #include <batched_linalg/core/operand.hpp>
@@ -8,17 +9,32 @@
 namespace batched_linalg::detail {
 
 template <class Mapping>
-concept WorksInPlace = requires(Mapping &mapping) { mapping.create_temporary(Shape{}); };
+concept MakesTemporaries = Mapping::makes_temporaries;
 
-/// A matrix with no operand behind it, of the scalar of like. Rows and Cols give its shape if the
-/// types do.
-template <int Rows = dynamic, int Cols = dynamic, class Mapping, class M>
-BATCHED_LINALG_INLINE auto temporary(Mapping &mapping, const M & /*like*/, int rows, int cols) {
-  const Temporary<typename M::value_type, Rows, Cols> shape{{rows, cols, true}};
-  if constexpr (WorksInPlace<Mapping>) {
+template <class Mapping>
+BATCHED_LINALG_INLINE auto create_temporary(Mapping &mapping, const auto &shape) {
+  if constexpr (MakesTemporaries<Mapping>) {
     return mapping.create_temporary(shape);
   } else {
     return mapping.create(shape);
+  }
+}
+
+/// A matrix with no operand behind it, of the scalar of like. Rows and Cols give its shape if the
+/// types do.
+template <int Rows, int Cols, class M>
+BATCHED_LINALG_INLINE auto temporary(auto &mapping, const M & /*like*/, int rows, int cols) {
+  return create_temporary(mapping,
+                          Temporary<typename M::value_type, Rows, Cols>{{rows, cols, true}});
+}
+
+/// One column with the rows of a.
+template <Distributed A>
+BATCHED_LINALG_INLINE auto temporary_column(auto &mapping, const A &a) {
+  if constexpr (InThreadRegisters<A>) {
+    return A(a.rows(), 1, 0);
+  } else {
+    return create_temporary(mapping, Shape{a.rows(), 1, true});
   }
 }
 
@@ -43,6 +59,7 @@ BATCHED_LINALG_INLINE Skipped hold(Absent /*a*/) { return optional_output(nullpt
 /// registers costs nothing.
 template <class Mapping>
 struct Nested {
+  static constexpr bool makes_temporaries = true;
   Mapping &outer;
 
   template <Distributed A>
@@ -50,6 +67,9 @@ struct Nested {
     return *m.matrix;
   }
   BATCHED_LINALG_INLINE static auto create(const auto &m) { return open(m); }
+  BATCHED_LINALG_INLINE auto create_temporary(const auto &m) {
+    return detail::create_temporary(outer, m);
+  }
 
   template <Distributed A>
   BATCHED_LINALG_INLINE static void store(const A &a, const Held<A> &m) {

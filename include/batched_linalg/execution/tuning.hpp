@@ -28,7 +28,7 @@ inline constexpr std::size_t cpu_buffer_bytes = std::size_t{1} << 20U;
 inline constexpr int team_lanes = 128;
 
 /// Where matrices run in lock-step in scratch, each gets a lane for every so many bytes.
-inline constexpr std::size_t bytes_per_lane = 680;
+inline constexpr std::size_t bytes_per_lane = 720;
 
 template <Tiling... Each>
 struct TilingList {};

@@ -44,9 +44,9 @@ BATCHED_LINALG_INLINE NumberOf<A> equilibrate_rows(A &a, B &b) {
 }
 
 /// A column of ones, to receive the factors of equilibrate_rows and follow the exchanges.
-template <class Mapping, class MatrixA>
-BATCHED_LINALG_INLINE auto row_weights(Mapping &mapping, const MatrixA &A) {
-  auto w = temporary<MatrixA::static_rows, 1>(mapping, A, A.rows, 1);
+template <class Mapping, Distributed A>
+BATCHED_LINALG_INLINE auto row_weights(Mapping &mapping, const A &a) {
+  auto w = temporary_column(mapping, a);
   each_entry(w, [&](auto i, auto j) { w.set(i, j, 1); });
   return w;
 }

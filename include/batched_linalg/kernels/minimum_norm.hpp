@@ -15,8 +15,8 @@ BATCHED_LINALG_INLINE constexpr std::size_t minimum_norm_workspace(const Shape &
 
 /// Where wanted, overwrites b with the shortest solution of the first rank rows of R x = b. Their
 /// transpose is factored as Z T, so that x = Z T⁻ᵀ b. Elsewhere Z and T are the identity.
-template <class Mapping, class MatrixA, Distributed A, Distributed B>
-BATCHED_LINALG_INLINE void solve_underdetermined(Mapping &mapping, const MatrixA &like, const A &r,
+template <class Mapping, Distributed A, Distributed B>
+BATCHED_LINALG_INLINE void solve_underdetermined(Mapping &mapping, const A &r,
                                                  const CountOf<NumberOf<A>> &rank,
                                                  const MaskOf<NumberOf<A>> &wanted, B &b) {
   using T = NumberOf<A>;
@@ -25,7 +25,7 @@ BATCHED_LINALG_INLINE void solve_underdetermined(Mapping &mapping, const MatrixA
   int count = min(r.rows(), r.cols());
   if constexpr (Real<T>) count = rank;
 
-  auto t = temporary(mapping, like, r.cols(), count);
+  auto t = create_temporary(mapping, Shape{r.cols(), count, true});
   t.spread(0, t.rows(), [&](int i) {
     for (int k = 0; k < count; ++k)
       t.write(i, k, i < k ? T(0) : select(counts(k), r.shared(k, i), T(0)));
@@ -51,12 +51,12 @@ BATCHED_LINALG_INLINE void solve_underdetermined(Mapping &mapping, const MatrixA
 }
 
 /// Overwrites the first rows of b, which hold QᵀB, with the solution for the scaled A.
-template <class Mapping, class MatrixA, Distributed A, class Factors, Distributed B>
-BATCHED_LINALG_INLINE void solve_minimum_norm(Mapping &mapping, const MatrixA &like, A &r,
-                                              const Factors &factors, B &b) {
+template <class Mapping, Distributed A, class Factors, Distributed B>
+BATCHED_LINALG_INLINE void solve_minimum_norm(Mapping &mapping, A &r, const Factors &factors,
+                                              B &b) {
   using T = NumberOf<A>;
   auto deficient = factors.rank < CountOf<T>(r.cols());
-  if (any_lane(deficient)) solve_underdetermined(mapping, like, r, factors.rank, deficient, b);
+  if (any_lane(deficient)) solve_underdetermined(mapping, r, factors.rank, deficient, b);
   if (any_lane(!deficient)) {
     if (any_lane(deficient)) {  // In a pack, whose other lanes are done.
       each_entry(r, [&](auto i, auto j) { set_if(r, deficient, i, j, 0); });

@@ -38,17 +38,45 @@ BATCHED_LINALG_INLINE void transpose_square(A &a) {
   a.sync();
 }
 
-/// Clears column j below row i, and keeps the reflector in column i of u. Returns entry (i, j).
+/// Clears column j below row i: calls apply(h), and keeps that reflector in column i of u. Returns
+/// entry (i, j).
 template <Distributed A>
-BATCHED_LINALG_INLINE auto clear_column(A &a, int i, int j, auto &u, const auto &also) {
+BATCHED_LINALG_INLINE auto clear_column(A &a, int i, int j, auto &u, const auto &apply) {
   if (i + 1 >= a.rows()) return a.shared(i, j);
   auto h = make_reflector(a, i, j);
-  const auto tail = [&](int row) { return a.shared(row, j); };
-  reflect_columns(h, a, j + 1);
+  apply(h);
   a.sync();
-  also(h, tail);
-  u.if_given([&](auto &q) { keep_reflector(h, tail, q, i); });
+  u.if_given([&](auto &q) { keep_reflector(h, [&](int row) { return a.shared(row, j); }, q, i); });
   return h.beta;
+}
+
+/// Applies the reflector of column k to both sides of the symmetric block beyond it, as one update
+/// A += v wᵀ + w vᵀ . p is a column of workspace.
+template <class H, Distributed A, Distributed P>
+BATCHED_LINALG_INLINE void reflect_both_sides(const H &h, A &a, int k, P &p) {
+  using T = NumberOf<A>;
+  const auto v = [&](int j) { return a.shared(j, k); };
+  const auto sum = [&](const auto &f) {
+    decltype(f(k)) total(0);
+    a.each_loaded(k + 1, a.padded_cols(), f, [&](int /*j*/, const auto &x) { total = total + x; });
+    return total;
+  };
+  T scale = h.scale();
+  a.sync();
+  a.set_entry(k + 1, a.column(k), h.v.head);
+  a.sync();
+  a.each_row_group(k + 1, [&](auto rows) {
+    p.put(rows, 0, scale * sum([&](int j) { return v(j) * a.get(rows, j); }));
+  });
+  a.sync();
+  T shift = scale * sum([&](int j) { return v(j) * p.shared(j, 0); });
+  a.each_row_group(k + 1, [&](auto rows) {
+    auto own_v = a.get(rows, k), own_w = p.get(rows, 0) + shift * own_v;
+    a.each_loaded(
+        k + 1, a.padded_cols(),
+        [&](int j) { return (a.get(rows, j) + p.shared(j, 0) * own_v) + v(j) * own_w; },
+        [&](int j, const auto &x) { a.put(rows, j, x); });
+  });
 }
 
 /// Clears row i beyond column j, and keeps the reflector in column j of v. Returns entry (i, j).
@@ -83,7 +111,8 @@ BATCHED_LINALG_INLINE void bidiagonalize(A &a, bool wide, const NumberOf<A> &uni
   a.each_step(count, [&](int i) {
     const int j = i - lag;
     if (j >= 0) {
-      auto x = unit * clear_column(a, i, j, u, [](const auto & /*h*/, const auto & /*tail*/) {});
+      auto x =
+          unit * clear_column(a, i, j, u, [&](const auto &h) { reflect_columns(h, a, j + 1); });
       if (a.leads()) (wide ? band.e[j] : band.d[j]) = x;
     }
     if (j + 1 < a.cols()) {
@@ -96,18 +125,16 @@ BATCHED_LINALG_INLINE void bidiagonalize(A &a, bool wide, const NumberOf<A> &uni
   v.if_given([&](auto &q) { form_product(q, 1 - lag, min(count, a.cols() - 1)); });
 }
 
-/// A = Q T Qᵀ for a symmetric A. The band is T times unit.
+/// A = Q T Qᵀ for a symmetric A. The band is T times unit, and work is a column.
 template <Distributed A, class Values>
 BATCHED_LINALG_INLINE void tridiagonalize(A &a, const NumberOf<A> &unit, Band<Values> &band,
-                                          auto &q) {
+                                          auto &q, auto &work) {
   const int n = a.cols();
   a.each_step(n, [&](int k) {
     if (a.leads()) band.d[k] = unit * a.shared(k, k);
     if (k + 1 == n) return;
-    auto x = unit * clear_column(a, k + 1, k, q, [&](const auto &h, const auto &tail) {
-               reflect_rows(h, tail, a, k + 1, k + 1);
-               a.sync();
-             });
+    auto x = unit * clear_column(a, k + 1, k, q,
+                                 [&](const auto &h) { reflect_both_sides(h, a, k, work); });
     if (a.leads()) band.e[k] = x;
   });
   a.sync();

@@ -59,9 +59,6 @@ BATCHED_LINALG_INLINE void rotate_pair(A &a, int p, int q, const T &c, const T &
   });
 }
 
-template <class Q>
-concept InThreadRegisters = Q::in_thread_registers;
-
 /// The rotations of a sweep, of which the kth acts on columns k and k + 1 of q. They wait here so
 /// that each row is read and written once, unless q is in registers.
 template <class Values>
