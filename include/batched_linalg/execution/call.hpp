@@ -78,7 +78,7 @@ BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
     return run_unrolled(algorithm, StaticOperand<Ms>{operands.at, operands.given}...);
   } else {
     if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
-      if (first_entries(operands...) >= tuning::striped_entries &&
+      if (first_entries(operands...) >= Algorithm::Tuning::striped_entries &&
           striped_size<Algorithm, T>(operands...) <= tuning::striped_bytes / sizeof(T)) {
         return run_striped(algorithm, workspace, operands...);
       }

@@ -12,8 +12,7 @@ namespace batched_linalg::detail::tuning {
 /// select unrolled code.
 inline constexpr int unrolled_entries = on_device ? 128 : 36;
 inline constexpr int unrolled_extent = 16;
-/// A CPU copies a matrix into SIMD stripes from this many entries on, if the copies fit its stack.
-inline constexpr int striped_entries = 37;
+/// The most stack that a CPU takes to copy a matrix into SIMD stripes.
 inline constexpr std::size_t striped_bytes = std::size_t{112} << 10U;
 /// From this many entries on, all warps of a GPU team work. Below it the first one does.
 inline constexpr int several_warps_entries = 400;
@@ -36,6 +35,8 @@ struct TilingList {};
 // ---- Each family of routines
 
 struct Default {
+  /// A CPU makes that copy of one matrix from this many entries on.
+  static constexpr int striped_entries = 37;
   /// On a CPU, packs are this many registers wide while all operands fit in wide_pack_bytes, and
   /// one register wide while they fit in narrow_pack_bytes. Beyond that, matrices are taken one at
   /// a time.
@@ -98,6 +99,7 @@ struct Inverse : Default {
                              Tiling{1, 32, 32, 1, 2}>;
 };
 struct Cholesky : Default {
+  static constexpr int striped_entries = 650;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
                              Tiling{2, 2, 8, 8, 3}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 4},
                              Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2}>;
