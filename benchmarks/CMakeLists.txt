@@ -47,6 +47,9 @@ endforeach()
 
 include(Peers.cmake)
 
+add_executable(batched_linalg_soak EXCLUDE_FROM_ALL soak/main.cpp)
+target_link_libraries(batched_linalg_soak PRIVATE BatchedLinalg::BatchedLinalg)
+
 if(BATCHED_LINALG_TESTS)
   add_test(NAME benchmark_results_are_right
     COMMAND batched_linalg_benchmark --routine all --interface all --precision all
