@@ -12,6 +12,7 @@ include_directories(.)
 
 # Neither of these two includes Kokkos, so a change to the library does not rebuild them.
 add_library(test_support OBJECT
+  harness/abort.cpp
   harness/buffer.cpp
   harness/contract.cpp
   harness/run.cpp
@@ -69,7 +70,7 @@ add_test_group(cross adapters/cross.cpp interface/cross_calls_test.cpp)
 add_test_group(solvers adapters/lu.cpp adapters/cholesky.cpp interface/solver_calls_test.cpp)
 add_test_group(interface adapters/parthenon.cpp adapters/device.cpp main.cpp
   interface/matrix_utils_test.cpp interface/status_test.cpp interface/workspace_test.cpp
-  interface/truncation_test.cpp)
+  interface/truncation_test.cpp interface/views_test.cpp)
 
 # Optimizing these would take minutes and save seconds, so only the full tests do it.
 add_library(test_derived_routines OBJECT adapters/rank_revealing.cpp adapters/matrix_functions.cpp

@@ -147,8 +147,8 @@ void launch_by_rows(const char *label, const Exec &exec, const Job &job) {
   if constexpr (HasWarps<Exec>) {
     using InScratch = RowLanesKernel<Exec, Job, 0>;
     const std::size_t capacity = InScratch::Policy::scratch_size_max(0) / sizeof(T) - 1;
-    // Several rows for each lane repay the cost of a search across lanes.
-    const auto extent = static_cast<unsigned>(max(job.source.rows, job.source.cols) / 4);
+    const auto extent =
+        static_cast<unsigned>(max(job.source.rows, job.source.cols) / tuning::rows_per_lane);
     const int lanes = static_cast<int>(min<unsigned>(std::bit_ceil(extent), warp_size));
     const int seats = tuning::team_lanes / lanes;
     if (share * seats <= capacity) return InScratch{job, seats}.launch(label, exec, lanes);

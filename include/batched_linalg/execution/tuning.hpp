@@ -29,6 +29,9 @@ inline constexpr int team_lanes = 128;
 /// Where matrices run in lock-step in scratch, each gets a lane for every so many bytes.
 inline constexpr std::size_t bytes_per_lane = 720;
 
+/// Where indices are picked, several rows for each lane repay a search across lanes.
+inline constexpr int rows_per_lane = 4;
+
 template <Tiling... Each>
 struct TilingList {};
 
