@@ -96,7 +96,7 @@ KOKKOS_INLINE_FUNCTION void mix(const auto &a, int p, int q, bool symmetric, Ran
 KOKKOS_INLINE_FUNCTION void fill_hard(const auto &a, bool symmetric, double epsilon,
                                       Random &random) {
   const int n = a.extent_int(0);
-  const auto kind = static_cast<Kind>(random.rand(kinds));
+  const auto kind = static_cast<Kind>(random.rand(int{kinds}));
   const double small = Kokkos::pow(epsilon, random.drand(0.0, 2.0));
   for (int k = 0; k < n * n; ++k) a(k / n, k % n) = entry(kind, k / n, k % n, n, small, random);
   for (int k = 0; kind >= Kind::geometric && n > 1 && k < 3 * n; ++k) {

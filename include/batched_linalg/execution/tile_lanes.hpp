@@ -68,9 +68,12 @@ struct TileLane {
 
   /// Joins the x of the lanes of the caller's column.
   template <class T>
-  BATCHED_LINALG_INLINE static T join_column(T x, const auto &join) {
-    BATCHED_LINALG_UNROLL
-    for (int bit = warp_columns; bit < P * warp_columns; bit *= 2) x = join(x, shuffle_xor(x, bit));
+  BATCHED_LINALG_INLINE static T join_column(T x, [[maybe_unused]] const auto &join) {
+    if constexpr (P > 1) {
+      BATCHED_LINALG_UNROLL
+      for (int bit = warp_columns; bit < P * warp_columns; bit *= 2)
+        x = join(x, shuffle_xor(x, bit));
+    }
     return x;
   }
   template <class T>
