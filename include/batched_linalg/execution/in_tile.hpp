@@ -64,18 +64,18 @@ class InTile : public InRegisters<T, P, L, R, C> {
     return static_cast<int>(~best & row_bits);
   }
 
-  /// Exchanges row k and a row p below it, at least in the columns from first on. Selects limit the
-  /// speed, so a product with 1 and zeros picks row p. That is exact unless the matrix has failed.
+  /// Exchanges row k and a row p below it, at least in the columns from first on. One shuffle
+  /// serves both directions, and also gives every lane the new row k.
   BATCHED_LINALG_INLINE void exchange_rows(auto k, int p, auto first) {
+    const bool owns_k = lane_.owns_row(k), owns_p = lane_.owns_row(p);
     this->each_column_slot(first, [&](TileColumn j) {
-      const T upper = this->entry(k, j);
-      T lower = 0;
-      each_row_group(k, [&](TileRow i) {
-        lower += (i.index == p ? T(1) : T(0)) * get(i, j);
-        put(i, j, i.index == p ? upper : get(i, j));
-      });
-      pivot_row_[j.slot] = lane_.from_row(lower, p);
-      if (lane_.owns_row(k)) slots[block_of(k) / P][j.slot] = pivot_row_[j.slot];
+      T &top = slots[block_of(k) / P][j.slot];
+      T offered = top;
+      each_row_group(k, [&](TileRow i) { offered = i.index == p ? get(i, j) : offered; });
+      const T received = lane_.from_row(offered, owns_p ? k : p), upper = owns_k ? top : received;
+      pivot_row_[j.slot] = owns_p ? offered : received;
+      each_row_group(k, [&](TileRow i) { put(i, j, i.index == p ? upper : get(i, j)); });
+      if (owns_k) top = pivot_row_[j.slot];
     });
   }
 

@@ -18,8 +18,8 @@ struct Cutoff {
   BATCHED_LINALG_INLINE constexpr bool is_valid() const { return value >= 0; }
 };
 
-/// Columns are compared as they are, so if one is not safe, the whole matrix is scaled to this
-/// norm. Small columns then have nearly all of the range.
+/// Columns are compared as they are, so the whole matrix is scaled, to this norm. Small columns
+/// then have nearly all of the range.
 template <class T>
 inline constexpr ScalarOf<T> pivoting_norm = by_precision<T>(0x1p55F, 0x1p500);
 
@@ -59,26 +59,19 @@ BATCHED_LINALG_INLINE auto triangularize_with_pivots(Mapping &mapping, A &a, Cut
                                                      const auto &also) {
   using T = NumberOf<A>;
   auto norms = mapping.per_column(a), limits = mapping.per_column(a);
-  PivotedFactors<T, decltype(norms)> factors{{}, 1, mapping.per_column(a)};
-  const auto sum_norms = [&] {
-    MaskOf<T> unsafe = false;
-    a.each_column(0, [&](auto j) {
-      T norm2 = squared_column_norm(a, j);
-      unsafe = (!is_safe_square(norm2) && j.active) || unsafe;
-      norms.set(j, norm2);
-      limits.set(j, norm2 * T(root_epsilon<T>));
+  auto scaling = scale_matrix(a, norms);
+  PivotedFactors<T, decltype(norms)> factors{
+      scaling, normalizer(scaling.norm) * T(pivoting_norm<T>), mapping.per_column(a)};
+  a.each_column(0, [&](auto j) {
+    T norm2 = a.sum(j, [&](auto i) {
+      auto x = a(i, j) * factors.unit;
+      a.set(i, j, x);
+      return x * x;
     });
-    a.sync();
-    return a.any(unsafe);
-  };
-  if (auto unsafe = sum_norms(); any_lane(unsafe)) [[unlikely]] {
-    auto scaling = scale_matrix(a, norms);
-    factors.scaling = scaling;
-    factors.unit =
-        select(unsafe, normalizer(scaling.norm) * T(pivoting_norm<T>), T(1) / scaling.factor);
-    a.each_column(0, [&](auto j) { multiply_column(a, j, factors.unit); });
-    sum_norms();
-  }
+    norms.set(j, norm2);
+    limits.set(j, norm2 * T(root_epsilon<T>));
+  });
+  a.sync();
 
   const int count = min(a.rows(), a.cols());
   a.each_step(count, [&](int k) {

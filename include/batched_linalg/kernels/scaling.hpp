@@ -81,7 +81,7 @@ BATCHED_LINALG_INLINE auto scale_columns(Mapping &mapping, A &a) {
 template <class T>
 struct MatrixScaling {
   T factor = 1;                  ///< What the matrix was multiplied by.
-  T norm = 1;                    ///< Its Frobenius norm after that, but never zero.
+  T norm;                        ///< Its Frobenius norm after that, but never zero.
   MaskOf<T> non_finite = false;  ///< If so, the matrix was set to zero.
 };
 
