@@ -65,13 +65,17 @@ class InTile : public InRegisters<T, P, L, R, C> {
   }
 
   /// Exchanges row k and a row p below it, at least in the columns from first on. One shuffle
-  /// serves both directions, and also gives every lane the new row k.
+  /// serves both directions, and also gives every lane the new row k. Selects limit the speed, so
+  /// a product with 1 and zeros picks the row, which is exact unless the matrix has failed.
   BATCHED_LINALG_INLINE void exchange_rows(auto k, int p, auto first) {
     const bool owns_k = lane_.owns_row(k), owns_p = lane_.owns_row(p);
     this->each_column_slot(first, [&](TileColumn j) {
       T &top = slots[block_of(k) / P][j.slot];
-      T offered = top;
-      each_row_group(k, [&](TileRow i) { offered = i.index == p ? get(i, j) : offered; });
+      T offered = 0;
+      each_row_group(k, [&](TileRow i) {
+        const bool picked = i.index == p || (!owns_p && i.slot == block_of(k) / P);
+        offered += (picked ? T(1) : T(0)) * get(i, j);
+      });
       const T received = lane_.from_row(offered, owns_p ? k : p), upper = owns_k ? top : received;
       pivot_row_[j.slot] = owns_p ? offered : received;
       each_row_group(k, [&](TileRow i) { put(i, j, i.index == p ? upper : get(i, j)); });
