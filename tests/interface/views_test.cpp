@@ -31,8 +31,9 @@ TEST_CASE("A View that did not fit the team's scratch is named as the cause", "[
     InScratch b(member.team_scratch(0), 1, 1 << 24);
     batched_linalg::TriangularSolve::execute(member, r, &b);
   };
+  const Policy policy = Policy(1, 1).set_scratch_size(0, Kokkos::PerTeam(1024));
   using Catch::Matchers::ContainsSubstring;
-  CHECK_THAT(abort_message([&] { Kokkos::parallel_for(Policy(1, 1), solve); }),
+  CHECK_THAT(abort_message([&] { Kokkos::parallel_for(policy, solve); }),
              ContainsSubstring("team scratch") && ContainsSubstring("TriangularSolve: "));
 }
 

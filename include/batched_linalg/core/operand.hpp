@@ -84,7 +84,7 @@ BATCHED_LINALG_INLINE constexpr auto make_operand(M *matrix, bool required) {
   if (matrix == nullptr) return Result{{0, 0, false, required}, {matrix}};
   if constexpr (Kokkos::is_view_v<M>) {
     // Kokkos gives no memory to a View that does not fit the team's scratch.
-    if (matrix->data() == nullptr && matrix->size() > 0)
+    if (matrix->data() == nullptr && nrows(*matrix) > 0 && ncols(*matrix) > 0)
       return Result{{0, 0, false, true}, {matrix}};
   }
   return Result{{nrows(*matrix), ncols(*matrix), true, required}, {matrix}};

@@ -68,7 +68,8 @@ struct TileLane {
 
   /// Joins the x of the lanes of the caller's column.
   template <class T>
-  BATCHED_LINALG_INLINE static T join_column(T x, [[maybe_unused]] const auto &join) {
+  BATCHED_LINALG_INLINE static T join_column(const T &own, [[maybe_unused]] const auto &join) {
+    T x = own;
     if constexpr (P > 1) {
       BATCHED_LINALG_UNROLL
       for (int bit = warp_columns; bit < P * warp_columns; bit *= 2)
