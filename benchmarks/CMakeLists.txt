@@ -1,7 +1,7 @@
 # Every source file registers itself, so any subset links. These lists choose one; empty means all.
 set(BATCHED_LINALG_BENCHMARK_ROUTINES "" CACHE STRING "Files in benchmarks/routines, less .cpp")
 set(BATCHED_LINALG_BENCHMARK_INTERFACES "" CACHE STRING
-  "Of: batch;host;thread;fixed;wrapper;team;lanes")
+  "Of: batch;host;thread;fixed;wrapper;team;lanes, or none")
 set(BATCHED_LINALG_BENCHMARK_PRECISIONS "" CACHE STRING "Of: double;float")
 set(BATCHED_LINALG_BENCHMARK_PEERS "" CACHE STRING "Of: eigen;lapack;mkl;cublas;cusolver, or none")
 
