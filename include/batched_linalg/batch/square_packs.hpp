@@ -43,28 +43,31 @@ class SquarePackMapping {
   template <class Direction>
   BATCHED_LINALG_INLINE bool try_moving(Packed &a, const BatchOperand<T> &m) const {
     if (matrices_ < P::width || m.rows < N) return false;
-    if (m.batch_stride != 1)
-      return m.at.row_stride == N && m.at.col_stride == 1 && try_transposing<Direction>(a, m);
-    unrolled<N * N>(
-        [&](int k) { Direction::adjacent(a.slots[k % N][k / N], &m.at(k % N, k / N)); });
+    if (m.batch_stride == 1) {
+      unrolled<N * N>(
+          [&](int k) { Direction::adjacent(a.slots[k % N][k / N], &m.at(k % N, k / N)); });
+    } else if (m.at.row_stride == N && m.at.col_stride == 1) {
+      move_row_major<Direction>(a, m);
+    } else {
+      return false;
+    }
     return true;
   }
 
-  /// The last block overlaps the one before it.
   template <class Direction>
-  BATCHED_LINALG_INLINE static bool try_transposing(Packed &a, const BatchOperand<T> &m) {
-    constexpr int width = P::register_width;
-    if constexpr (width <= N * N) {
-      unrolled<(N * N + width - 1) / width>([&](int block) {
-        const int first = min(block * width, N * N - width);
-        P *x[width];
-        unrolled<width>([&](int k) { x[k] = &a.slots[(first + k) / N][(first + k) % N]; });
-        unrolled<Registers>([&](int r) {
-          Direction::square(x, r, m.at.data + first + r * width * m.batch_stride, m.batch_stride);
-        });
+  BATCHED_LINALG_INLINE static void move_row_major(Packed &a, const BatchOperand<T> &m) {
+    constexpr int width = P::register_width, in_blocks = N * N / width * width;
+    const auto slot = [&](int k) { return &a.slots[k / N][k % N]; };
+    unrolled<in_blocks / width>([&](int block) {
+      P *x[width];
+      unrolled<width>([&](int k) { x[k] = slot(block * width + k); });
+      unrolled<Registers>([&](int r) {
+        Direction::square(x, r, m.at.data + (block + r * m.batch_stride) * width, m.batch_stride);
       });
-    }
-    return width <= N * N;
+    });
+    unrolled<N * N - in_blocks>([&](int k) {
+      Direction::strided(*slot(in_blocks + k), m.at.data + in_blocks + k, m.batch_stride, P::width);
+    });
   }
 
   P *buffer_;
