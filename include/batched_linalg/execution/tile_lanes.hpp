@@ -69,13 +69,15 @@ struct TileLane {
   /// Joins the x of the lanes of the caller's column.
   template <class T>
   BATCHED_LINALG_INLINE static T join_column(const T &own, [[maybe_unused]] const auto &join) {
-    T x = own;
-    if constexpr (P > 1) {
+    if constexpr (P == 1) {
+      return own;
+    } else {
+      T x = own;
       BATCHED_LINALG_UNROLL
       for (int bit = warp_columns; bit < P * warp_columns; bit *= 2)
         x = join(x, shuffle_xor(x, bit));
+      return x;
     }
-    return x;
   }
   template <class T>
   BATCHED_LINALG_INLINE static T column_total(const T &x) {
