@@ -40,4 +40,7 @@ struct Bundle {
   }
 };
 
+template <class T, int Count>
+struct NumberTraits<Bundle<T, Count>> : NumberTraits<T> {};
+
 }  // namespace batched_linalg::detail

@@ -53,6 +53,14 @@ BATCHED_LINALG_INLINE constexpr int known_below(int index) {
   return index;
 }
 
+/// Keeps GCC from vectorizing the loop around it. On a few strided entries the tests in front of
+/// such a loop cost more than it saves, and it takes long to compile.
+BATCHED_LINALG_INLINE void keep_scalar() {
+#if defined(__GNUC__) && !defined(__clang__) && !BATCHED_LINALG_ON_DEVICE
+  __asm__("");
+#endif
+}
+
 /// Calls f(first) to f(last - 1). On a GPU the loop is unrolled if inlining makes its bounds
 /// constants, so that a thread's local arrays can live in registers.
 BATCHED_LINALG_INLINE void unrolled_if_constant(int first, int last, const auto &f) {
@@ -60,7 +68,7 @@ BATCHED_LINALG_INLINE void unrolled_if_constant(int first, int last, const auto 
     !defined(__clang__)  // Clang does so unasked, and warns if it cannot.
   BATCHED_LINALG_UNROLL
 #endif
-  for (int i = first; i < last; ++i) f(i);
+  for (int i = first; i < last; ++i) keep_scalar(), f(i);
 }
 
 template <int... Index>

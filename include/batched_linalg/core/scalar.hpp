@@ -42,6 +42,10 @@ inline constexpr ScalarOf<T> infinity = std::numeric_limits<ScalarOf<T>>::infini
 template <class T>
 inline constexpr ScalarOf<T> not_a_number = std::numeric_limits<ScalarOf<T>>::quiet_NaN();
 
+/// The start of a sum. Unlike +0, a compiler may leave it out.
+template <class T>
+inline constexpr ScalarOf<T> empty_sum = -0.0;
+
 /// Picks a constant by precision.
 template <class T>
 consteval ScalarOf<T> by_precision(float for_float, double for_double) {
@@ -158,6 +162,12 @@ BATCHED_LINALG_INLINE MaskOf<T> is_finite(const T &x) {
 
 template <Real T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+/// The sign, the exponent and the first digits. They order positive numbers.
+template <Real T>
+BATCHED_LINALG_INLINE std::uint32_t leading_bits(T x) {
+  return static_cast<std::uint32_t>(Kokkos::bit_cast<BitsOf<T>>(x) >> (8 * sizeof(T) - 32));
+}
 
 /// The power of two that brings a non-negative size closest to [1, 2), among those whose reciprocal
 /// is normal too. Multiplying by it does not round.

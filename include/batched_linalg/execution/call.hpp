@@ -16,11 +16,11 @@
 
 namespace batched_linalg::detail {
 
-template <class M>
+template <class M, class Tuning>
 inline constexpr bool is_small_and_static =
     M::static_rows >= 0 && M::static_cols >= 0 && M::static_rows <= tuning::unrolled_extent &&
     M::static_cols <= tuning::unrolled_extent &&
-    M::static_rows * M::static_cols <= tuning::unrolled_entries;
+    M::static_rows * M::static_cols <= Tuning::unrolled_entries;
 
 BATCHED_LINALG_INLINE constexpr std::size_t entries(const Shape &m) {
   return static_cast<std::size_t>(m.rows) * m.cols;
@@ -71,12 +71,42 @@ BATCHED_LINALG_FLAT auto run_in_place(Algorithm algorithm, T *workspace, Ms... o
   return algorithm.run(mapping, operands...);
 }
 
+/// The type of an operand that is known to be N × N, or one right-hand side.
+template <class M, int N, bool RightHandSide>
+using AsSquare =
+    std::conditional_t<MaybeGiven<M>, Operand<decltype(M::at), N, RightHandSide ? 1 : N>, M>;
+
+/// Runs unrolled code if the operands have those shapes, for this N or a smaller one.
+template <int N, class Algorithm, class... Ms, int... Position>
+BATCHED_LINALG_INLINE bool try_squares(int &result, const Algorithm &algorithm,
+                                       std::integer_sequence<int, Position...> positions,
+                                       const Ms &...operands) {
+  if constexpr (N < 2) {
+    return false;
+  } else {
+    constexpr int rhs = Algorithm::right_hand_sides;
+    if (((operands.given && !operands.is(N, Position == rhs ? 1 : N)) || ...))
+      return try_squares<N - 1>(result, algorithm, positions, operands...);
+    result = run_unrolled(
+        algorithm, StaticOperand<AsSquare<Ms, N, Position == rhs>>{operands.at, operands.given}...);
+    return true;
+  }
+}
+
 template <class Algorithm, Real T, class... Ms>
 BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
                                      const Ms &...operands) {
-  if constexpr (Algorithm::worth_a_copy && Algorithm::unrolls && (is_small_and_static<Ms> && ...)) {
+  if constexpr (Algorithm::worth_a_copy && Algorithm::unrolls &&
+                (is_small_and_static<Ms, typename Algorithm::Tuning> && ...)) {
     return run_unrolled(algorithm, StaticOperand<Ms>{operands.at, operands.given}...);
   } else {
+    if constexpr (constexpr int most = Algorithm::Tuning::unrolled_squares;
+                  most > 0 && !on_device) {
+      int result = 0;
+      if (try_squares<most>(result, algorithm, std::make_integer_sequence<int, sizeof...(Ms)>(),
+                            operands...))
+        return result;
+    }
     if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
       if (first_entries(operands...) >= Algorithm::Tuning::striped_entries &&
           striped_size<Algorithm, T>(operands...) <= tuning::striped_bytes / sizeof(T)) {

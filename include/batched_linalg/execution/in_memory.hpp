@@ -76,7 +76,14 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
 
   template <class V>
   BATCHED_LINALG_INLINE T dot(const V &v, Column j) const {
-    return grid_.column_total(owned_dot(v, j));
+    if constexpr (GroupSize > 1) {
+      // From the bottom up: in a back substitution the top entry is known last.
+      const int mirror = v.first + v.last - 1;
+      return sum_owned_rows(v.first, v.last, true,
+                            [&](int i) { return v[mirror - i] * shared(mirror - i, j.index); });
+    } else {
+      return grid_.column_total(owned_dot(v, j));
+    }
   }
 
   template <class V>
@@ -195,11 +202,11 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   }
 
   BATCHED_LINALG_INLINE T sum_owned_rows(int first, int last, bool active, const auto &f) const {
-    T total = 0;
+    T total = empty_sum<T>;
     if constexpr (GroupSize >= 4) {
       // One register at a time would wait for each addition, so there are two chains.
-      T other = 0;
-      for (; first + 1 < last; first += 2) total += f(first), other += f(first + 1);
+      T other = empty_sum<T>;
+      for (; first + 1 < last; first += 2) keep_scalar(), total += f(first), other += f(first + 1);
       total += other;
     }
     each_owned_row(first, last, active, f, [&](int /*i*/, const T &x) { total += x; });
@@ -227,7 +234,7 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
       if (j.active && owns_row(v.head_row)) w[0] += v.head * shared(v.head_row, j.index);
     } else {
       BATCHED_LINALG_UNROLL
-      for (T &x : w) x = 0;
+      for (T &x : w) x = empty_sum<T>;
       each_entry_of(v, j.active, [&](int i, const T &x) {
         BATCHED_LINALG_UNROLL
         for (int c = 0; c < Count; ++c) w[c] += x * shared(i, j.index + c);

@@ -42,7 +42,7 @@ class InOwnRegisters : public InRegisters<T, 1, 1, R, C> {
   }
   BATCHED_LINALG_INLINE static void each_along(const auto &f) { unrolled<C>(f); }
   BATCHED_LINALG_INLINE static T sum_along(int last, const auto &f) {
-    T total = 0;
+    T total = empty_sum<T>;
     each_between(0, last, [&](int j) { total += f(j); });
     return total;
   }

@@ -115,7 +115,7 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE T sum(TileColumn /*j*/, const auto &f) const {
-    T total = 0;
+    T total = empty_sum<T>;
     each_row_slot([&](TileRow i) { total += f(i); });
     return Lane::column_total(total);
   }
@@ -150,7 +150,7 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE T dot(const Vector &v, TileColumn j) const {
-    T total = 0;
+    T total = empty_sum<T>;
     each_slot_of(v, [&](int r) { total += v.at[r] * slots[r][j.slot]; });
     return Lane::column_total(total);
   }
@@ -171,7 +171,7 @@ class InRegisters {
   }
 
   BATCHED_LINALG_INLINE T squared_tail_norm(const Vector &v) const {
-    T total = 0;
+    T total = empty_sum<T>;
     each_slot_of(v, [&](int r) {
       if (P > 1 || r != v.head_slot) total += square(v.at[r]);
     });

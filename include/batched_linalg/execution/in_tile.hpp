@@ -87,10 +87,6 @@ class InTile : public InRegisters<T, P, L, R, C> {
   BATCHED_LINALG_INLINE T exchanged_entry(TileColumn j) const { return pivot_row_[j.slot]; }
 
  private:
-  BATCHED_LINALG_INLINE static std::uint32_t leading_bits(T x) {
-    return static_cast<std::uint32_t>(Kokkos::bit_cast<BitsOf<T>>(x) >> (8 * sizeof(T) - 32));
-  }
-
   BATCHED_LINALG_INLINE void each_slot_before(auto last, const auto &f) const {
     each_along([&](TileColumn j) {
       if (j.slot * L < block_of(last) + block - 1) f(j);

@@ -40,7 +40,7 @@ class IndexLoops {
       });
     } else {
       BATCHED_LINALG_NO_UNROLL
-      for (int k = first; k < last; ++k) f(k);
+      for (int k = first; k < last; ++k) keep_scalar(), f(k);
     }
   }
 
@@ -56,7 +56,7 @@ class IndexLoops {
   BATCHED_LINALG_INLINE void each_along(const auto &f) const { each_between(0, cols_, f); }
   BATCHED_LINALG_INLINE auto sum_along(int last, const auto &f) const {
     using Sum = decltype(f(0));
-    Sum total(0);
+    Sum total(empty_sum<Sum>);
     each_loaded(0, last, f, [&](int /*j*/, const Sum &x) { total = total + x; });
     return total;
   }

@@ -30,12 +30,17 @@ struct WarpTile {
   }
 };
 
+template <class M>
+BATCHED_LINALG_INLINE bool is_moved(const M &m, int i, int j) {
+  return i < m.rows && (!is_lower<M> || i >= j);
+}
+
 template <class Tile>
 struct RegisterMapping : Tile {
   BATCHED_LINALG_INLINE auto open(const auto &m) const {
     auto a = this->create(m);
     each_entry(a, [&](auto i, auto j) {
-      if (i.index < m.rows) a.set(i, j, m.at(i.index, j.index));
+      if (is_moved(m, i.index, j.index)) a.set(i, j, m.at(i.index, j.index));
     });
     return a;
   }
@@ -44,7 +49,7 @@ struct RegisterMapping : Tile {
   template <Distributed A>
   BATCHED_LINALG_INLINE static void store(A &a, const auto &m) {
     each_entry(a, [&](auto i, auto j) {
-      if (i.index < m.rows) m.at(i.index, j.index) = a(i, j);
+      if (is_moved(m, i.index, j.index)) m.at(i.index, j.index) = a(i, j);
     });
   }
 

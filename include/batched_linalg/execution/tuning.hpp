@@ -8,9 +8,7 @@ namespace batched_linalg::detail::tuning {
 
 // ---- One matrix
 
-/// Up to this many entries in each operand, and this many rows or columns, compile-time sizes
-/// select unrolled code.
-inline constexpr int unrolled_entries = on_device ? 128 : 36;
+/// Compile-time sizes select unrolled code only up to this many rows or columns.
 inline constexpr int unrolled_extent = 16;
 /// The most stack that a CPU takes to copy a matrix into SIMD stripes.
 inline constexpr std::size_t striped_bytes = std::size_t{112} << 10U;
@@ -38,6 +36,11 @@ struct TilingList {};
 // ---- Each family of routines
 
 struct Default {
+  /// Compile-time sizes select unrolled code up to this many entries in each operand.
+  static constexpr int unrolled_entries = on_device ? 128 : 36;
+  /// On a CPU, so do run-time sizes for square matrices from 2 up to this, with one right-hand
+  /// side.
+  static constexpr int unrolled_squares = 0;
   /// A CPU makes that copy of one matrix from this many entries on.
   static constexpr int striped_entries = 37;
   /// On a CPU, packs are this many registers wide while all operands fit in wide_pack_bytes, and
@@ -60,6 +63,8 @@ struct Default {
 };
 
 struct Householder : Default {
+  static constexpr int striped_entries = 82;
+  static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
   static constexpr int square_pack_size = 3;
   using TeamTile = WarpTile<4, 8, 4, 1>;                   // 16 × 8
   using Tilings = TilingList<Tiling{1, 2, 2, 1, 8},        // 2 × 2
@@ -92,6 +97,7 @@ struct Tiny : Default {
 };
 
 struct LU : Default {
+  static constexpr int unrolled_squares = 4;
   static constexpr std::size_t wide_pack_bytes = std::size_t{48} << 10U;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 4}, Tiling{2, 2, 6, 6, 3},
                              Tiling{2, 2, 8, 8, 2}, Tiling{4, 4, 6, 6, 3}, Tiling{4, 4, 8, 8, 2},
@@ -102,7 +108,8 @@ struct Inverse : Default {
                              Tiling{1, 32, 32, 1, 2}>;
 };
 struct Cholesky : Default {
-  static constexpr int striped_entries = 650;
+  static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
+  static constexpr int striped_entries = 530;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
                              Tiling{2, 2, 8, 8, 3}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 4},
                              Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2}>;

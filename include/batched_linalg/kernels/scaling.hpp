@@ -17,7 +17,13 @@ inline constexpr ScalarOf<T> negligible_square = by_precision<T>(0x1p-100F, 0x1p
 
 template <class T>
 BATCHED_LINALG_INLINE MaskOf<T> is_safe_square(const T &x) {
-  return x >= T(1 / largest_safe_square<T>) && x <= T(largest_safe_square<T>);
+  if constexpr (Real<T>) {
+    // One integer comparison, which leaves the floating-point units free.
+    const auto low = leading_bits(1 / largest_safe_square<T>);
+    return leading_bits(x) - low <= leading_bits(T(largest_safe_square<T>)) - low;
+  } else {
+    return x >= T(1 / largest_safe_square<T>) && x <= T(largest_safe_square<T>);
+  }
 }
 
 template <Distributed A>
