@@ -52,7 +52,10 @@ template <ExecutionSpace Exec, Matrices ViewR, RightHandSides ViewB,
           OptionalStatus Status = std::nullptr_t>
 void triangular_solve(const Exec &exec, const ViewR &R, const ViewB &B, const Status &status = {}) {
   const auto call = detail::batch_call("batched_linalg::batch::triangular_solve", exec, R);
-  call.launch(detail::TriangularSolveRoutine{}, status, call.input(R), call.output(B));
+  const auto r = call.input(R), b = call.output(B);
+  call.check(detail::TriangularSolveRoutine{}, r, b);
+  call.launch_checked(detail::TriangularSolveRoutine{}, status, r.leading_rows(r.cols),
+                      b.leading_rows(r.cols));
 }
 
 /// HouseholderQR: A becomes R and the reflectors, and Tau(b, k) their factors.

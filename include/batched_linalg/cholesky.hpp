@@ -50,7 +50,7 @@ struct CholeskySolveRoutine : RoutineBase<CholeskySolveRoutine> {
 };
 
 struct CholeskySubstituteRoutine : RoutineBase<CholeskySubstituteRoutine> {
-  using Tuning = tuning::Tiny;
+  using Tuning = tuning::Substitution;
   static constexpr int right_hand_sides = 1;
   static constexpr const char *null_pointer = "CholeskySubstitute: pB must not be null";
 

@@ -36,7 +36,7 @@ struct LongProduct {
 };
 
 struct DeterminantRoutine : RoutineBase<DeterminantRoutine> {
-  using Tuning = tuning::Tiny;
+  using Tuning = tuning::LU;
   static constexpr int temporaries = 1;
   static constexpr const char *null_pointer = "Determinant: pA, det and scratch must not be null";
 
@@ -56,7 +56,7 @@ struct DeterminantRoutine : RoutineBase<DeterminantRoutine> {
     auto scaling = scale_columns(mapping, a);
 
     LongProduct<T> product{eliminate_counting_exchanges(a)};
-    a.each_step(a.cols(), [&](int k) {
+    a.each_step(a.cols(), [&](auto k) {
       product.multiply(a.shared(k, k));
       product.divide_by_power(weights.shared(k, 0));
       if (!scaling.applied) return;

@@ -9,6 +9,7 @@ namespace batched_linalg {
 namespace detail {
 
 struct HouseholderQRRoutine : RoutineBase<HouseholderQRRoutine> {
+  using Tuning = tuning::Reflectors;
   static constexpr const char *null_pointer =
       "HouseholderQR: pA, taus and scratch must not be null";
 
@@ -44,7 +45,9 @@ struct HouseholderQRRoutine : RoutineBase<HouseholderQRRoutine> {
 
 template <bool Transpose>
 struct ApplyQRoutine : RoutineBase<ApplyQRoutine<Transpose>> {
+  using Tuning = tuning::ReflectorProduct;
   static constexpr bool worth_a_copy = false;
+  static constexpr int right_hand_sides = 2;
   static constexpr const char *null_pointer = Transpose
                                                   ? "ApplyQTranspose: taus and pB must not be null"
                                                   : "ApplyQ: taus and pB must not be null";
@@ -58,19 +61,22 @@ struct ApplyQRoutine : RoutineBase<ApplyQRoutine<Transpose>> {
   template <class Mapping, class MatrixQR, class Taus, class MatrixB>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixQR &QR, const Taus &in,
                                         const MatrixB &B) {
-    auto qr = mapping.open(QR);
+    auto qr = mapping.open(lower_triangle(QR));
     auto taus = mapping.open(in);
-    auto b = mapping.open(B);
+    auto b = mapping.open_right_hand_sides(B);
     using T = NumberOf<decltype(b)>;
 
-    const int n = qr.cols();
     with_headroom(b, [&](auto j) {
-      qr.each_step(n, [&](int step) {
-        const int k = Transpose ? step : n - 1 - step;
+      const auto reflect = [&](auto k) {
         auto v = qr.below(k, k);
         v.set_head(T(1));
         b.add_projection(v, -taus.shared(0, k), j);
-      });
+      };
+      if constexpr (Transpose) {
+        qr.each_step(qr.cols(), reflect);
+      } else {
+        qr.each_step_back(qr.cols(), reflect);
+      }
     });
     auto failed = has_non_finite(b);
     poison(b, failed);

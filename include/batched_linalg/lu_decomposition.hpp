@@ -10,7 +10,7 @@ namespace batched_linalg {
 namespace detail {
 
 struct LURoutine : RoutineBase<LURoutine> {
-  using Tuning = tuning::Tiny;
+  using Tuning = tuning::LU;
   static constexpr int temporaries = 1;
   static constexpr const char *null_pointer =
       "LUDecomposition: pA, pivots and scratch must not be null";
@@ -45,28 +45,58 @@ struct LURoutine : RoutineBase<LURoutine> {
   }
 
  private:
+  template <Distributed W>
+  BATCHED_LINALG_INLINE static NumberOf<W> weight_of_row(const W &weights, auto j) {
+    if constexpr (InSeveralLanes<W>) {
+      return weights.entry_at(j.index);
+    } else {
+      return weights.shared(j.index, 0);
+    }
+  }
+
   /// Leaves the factors of A itself. A multiplier that would underflow becomes NaN.
   template <Distributed A, class T>
   BATCHED_LINALG_INLINE static void unscale(A &a, const auto &weights, const auto &scaling,
                                             const T &drop) {
-    a.each_column(0, [&](auto j) {
-      T per_pivot = T(1) / a.diagonal(j), weight = weights.shared(j.index, 0),
-        per_factor = T(1) / scaling.factors[j];
-      a.each_row(j, [&](auto i) {
-        using Entry = decltype(a(i, j));
-        Entry x = a(i, j), size = Entry(1) / weights(i, weights.column(0));
-        auto lost = size * weight < Entry(smallest_normal<T>) && abs(x) > Entry(0);
-        Entry l =
-            select(lost, Entry(not_a_number<T>), times_both(x * per_pivot, size, Entry(weight)));
-        Entry u = times_three(x, size, Entry(per_factor), Entry(drop));
-        set_if(a, i < a.rows(), i, j, select(i > j.index, l, u));
+    // Row i was divided by size, and the pivot's row multiplied by weight.
+    const auto replace_if = [&](const MaskOf<T> &wanted, const auto &entry) {
+      a.each_column(0, [&](auto j) {
+        T per_pivot = T(1) / a.diagonal(j), weight = weight_of_row(weights, j);
+        a.each_row(j, [&](auto i) {
+          using Entry = decltype(a(i, j));
+          auto below = i > j.index;
+          Entry x = select(below, a(i, j) * per_pivot, a(i, j));
+          set_if(a, i < a.rows() && wanted, i, j,
+                 entry(x, below, normalizer(weights(i, weights.column(0))), Entry(weight), j));
+        });
       });
+    };
+    MaskOf<T> extreme = !(drop == T(1));
+    a.each_column(0, [&](auto j) {
+      auto ordinary = is_safe_square(weight_of_row(weights, j)) && scaling.factors[j] == T(1);
+      extreme = (!ordinary && j.active) || extreme;
+    });
+    extreme = a.any(extreme);
+    if (a.anywhere(extreme)) [[unlikely]] {
+      replace_if(extreme, [&]<class Entry>(const Entry &x, const auto &below, const Entry &size,
+                                           const Entry &weight, auto j) {
+        auto lost = below && size * weight < Entry(smallest_normal<T>) && abs(x) > Entry(0);
+        return select(lost, Entry(not_a_number<T>),
+                      times_three(x, size, select(below, weight, Entry(T(1) / scaling.factors[j])),
+                                  select(below, Entry(1), Entry(drop))));
+      });
+    }
+    replace_if(!extreme, []<class Entry>(const Entry &x, const auto &below, const Entry &size,
+                                         const Entry &weight, auto /*j*/) {
+      return x * select(below, size * weight, size);
     });
   }
 };
 
 struct LUSubstituteRoutine : RoutineBase<LUSubstituteRoutine> {
+  using Tuning = tuning::LUSubstitution;
   static constexpr bool worth_a_copy = false;
+  static constexpr int right_hand_sides = 1;
   static constexpr const char *null_pointer = "LUSubstitute: pivots and pB must not be null";
   static constexpr const char *bad_index = "LUSubstitute: pivots[k] must be from k to n - 1";
   Indices I;
@@ -76,20 +106,22 @@ struct LUSubstituteRoutine : RoutineBase<LUSubstituteRoutine> {
     return I.data == nullptr && lu.cols > 0 ? null_pointer : nullptr;
   }
 
-  BATCHED_LINALG_INLINE bool has_bad_index(int n) const {
+  bool has_bad_index(int n) const {
     bool bad = false;
     for (int k = 0; k < n; ++k) bad = bad || I[k] < k || I[k] >= n;
     return bad;
   }
 
-  BATCHED_LINALG_INLINE int run(auto &mapping, const auto &LU, const auto &B) const {
-    if (has_bad_index(LU.cols)) Kokkos::abort(bad_index);
+  BATCHED_LINALG_INLINE auto run(auto &mapping, const auto &LU, const auto &B) const {
     auto lu = mapping.open(LU);
-    auto b = mapping.open(B);
-    lu.each_step(lu.cols(), [&](int k) {
-      exchange_rows(lu, k, I[k], [&](const auto &exchange) { exchange(b, 0); });
+    auto b = mapping.open_right_hand_sides(B);
+    using Index = CountOf<NumberOf<decltype(b)>>;
+    lu.each_step(lu.cols(), [&](auto k) {
+      const Index p = read_index(mapping, I, k);
+      if (any_lane(p < Index(int{k}) || p >= Index(lu.cols()))) Kokkos::abort(bad_index);
+      exchange_rows(lu, k, p, [&](const auto &exchange) { exchange(b, 0); });
     });
-    const int result = solve_checked(b, [&](auto j, const auto &divide) {
+    auto result = solve_checked(b, [&](auto j, const auto &divide) {
       forward_substitute(lu, b, j, [](auto x, int /*k*/, auto /*pivot*/) { return x; });
       back_substitute(lu, b, j, divide);
     });

@@ -8,7 +8,7 @@ namespace batched_linalg {
 namespace detail {
 
 struct MatMulRoutine : RoutineBase<MatMulRoutine> {
-  using Tuning = tuning::Tiny;
+  using Tuning = tuning::Product;
   static constexpr const char *null_pointer = "MatMul: pC must not be null";
   double alpha, beta;
 

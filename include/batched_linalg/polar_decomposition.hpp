@@ -12,8 +12,9 @@ namespace detail {
 /// With A = U Σ Vᵀ, R is U Vᵀ and S is V Σ Vᵀ.
 template <Routine SVD>
 struct PolarRoutine : RoutineBase<PolarRoutine<SVD>> {
-  using Tuning = tuning::Nesting<typename SVD::Tuning>;
+  using Tuning = typename SVD::Tuning;
   static constexpr int temporaries = 3;
+  static constexpr bool borrows_room(int position) { return position > 0; }
   static constexpr const char *null_pointer = "PolarDecomposition: pA and scratch must not be null";
   bool proper;
 
@@ -53,16 +54,17 @@ struct PolarRoutine : RoutineBase<PolarRoutine<SVD>> {
 
     // If the SVD has failed, its NaN fills both products.
     MaskOf<T> overflow = false;
-    create_optional(mapping, S).if_given([&](auto &s) {
+    a.sync();
+    create_over(mapping, S, a, 0).if_given([&](auto &s) {
       symmetric_product(s, v, [&](int k) { return sign(k) * sings.shared(0, k); });
-      if (any_lane(!(factor == T(1)))) [[unlikely]] {
+      if (s.anywhere(!(factor == T(1)))) [[unlikely]] {
         s.each_column(0, [&](auto j) { multiply_column(s, j, T(1) / factor); });
         overflow = has_non_finite(s) && result == CountOf<T>(0);
         poison(s, overflow);
       }
       mapping.store(s, S);
     });
-    create_optional(mapping, R).if_given([&](auto &r) {
+    create_over(mapping, R, a, 0).if_given([&](auto &r) {
       weighted_product(r, u, sign, v);
       poison(r, overflow);
       mapping.store(r, R);

@@ -18,6 +18,7 @@ BATCHED_LINALG_INLINE constexpr bool are_svd_shapes(Shape a, Shape u, Shape v, S
 template <bool MayBeWide>
 struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>> {
   using Tuning = tuning::SVD;
+  static constexpr bool borrows_room(int position) { return position == 1 || position == 3; }
   static constexpr const char *null_pointer = "SquareSVD: pA, sings and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape u, Shape v, Shape sings) {

@@ -11,7 +11,7 @@ namespace detail {
 /// With A = Q Λ Qᵀ, f(A) is Q f(Λ) Qᵀ.
 template <Routine EVD, class Function>
 struct FunctionRoutine : RoutineBase<FunctionRoutine<EVD, Function>> {
-  using Tuning = tuning::Nesting<typename EVD::Tuning>;
+  using Tuning = typename EVD::Tuning;
   static constexpr int temporaries = 2 + EVD::temporaries;
   static constexpr const char *null_pointer = "SymmetricFunction: pA and scratch must not be null";
   Function f;

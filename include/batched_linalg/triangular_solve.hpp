@@ -8,7 +8,9 @@ namespace batched_linalg {
 namespace detail {
 
 struct TriangularSolveRoutine : RoutineBase<TriangularSolveRoutine> {
+  using Tuning = tuning::Substitution;
   static constexpr bool worth_a_copy = false;
+  static constexpr int right_hand_sides = 1;
   static constexpr const char *null_pointer = "TriangularSolve: pB must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape r, Shape b) {
@@ -20,8 +22,8 @@ struct TriangularSolveRoutine : RoutineBase<TriangularSolveRoutine> {
   template <class Mapping, class MatrixR, class MatrixB>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixR &R, const MatrixB &B) {
     const auto X = B.leading_rows(R.cols);
-    auto r = mapping.open(R.leading_rows(R.cols));
-    auto b = mapping.open(X);
+    auto r = mapping.open(upper_triangle(R.leading_rows(R.cols)));
+    auto b = mapping.open_right_hand_sides(X);
     auto result =
         solve_checked(b, [&](auto j, const auto &divide) { back_substitute(r, b, j, divide); });
     mapping.store(b, X);

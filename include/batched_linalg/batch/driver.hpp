@@ -139,7 +139,7 @@ class BatchCall {
     if constexpr (on_gpu) {
       const auto job = make_job(routine, status, operands...);
       return count_ > 0 && try_tiles(label_, exec_, job, typename R::Tuning::Tilings{});
-    } else if constexpr (Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible) {
+    } else if constexpr (OnHost<Exec>) {
       return try_square_packs<R::Tuning::square_pack_registers, R::Tuning::square_pack_size>(
           label_, exec_, make_job(routine, status, operands...));
     } else {
@@ -194,7 +194,7 @@ class BatchCall {
         if (try_warps(label_, exec_, job)) return;
       }
       launch_teams(label_, exec_, job);
-    } else if constexpr (Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible) {
+    } else if constexpr (OnHost<Exec>) {
       if constexpr (Job::Tuning::square_pack_size > 0 && Job::Algorithm::right_hand_sides < 0) {
         if (try_square_packs<Job::Tuning::square_pack_registers, Job::Tuning::square_pack_size>(
                 label_, exec_, job))

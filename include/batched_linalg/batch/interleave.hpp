@@ -58,12 +58,19 @@ struct Scatter {
   }
 };
 
+/// Calls f(i, first, last) on the entries of each row that lie in the given part.
+BATCHED_LINALG_INLINE void each_line(const Shape &m, Part part, const auto &f) {
+  for (int i = 0; i < m.rows; ++i)
+    f(i, part == Part::upper ? i : 0, part == Part::lower ? min(i + 1, m.cols) : m.cols);
+}
+
 /// Moves between the given number of matrices from m on and column-major packs. It depends on no
 /// algorithm, so all share one copy.
-template <class Direction, bool LowerOnly = false, Real T, int Registers>
+template <class Direction, Real T, int Registers>
 BATCHED_LINALG_FLAT_OUT_OF_LINE void interleave(Pack<T, Registers> *packs,
                                                 std::ptrdiff_t pack_stride,
-                                                const BatchOperand<T> &m, int matrices) {
+                                                const BatchOperand<T> &m, int matrices,
+                                                Part part = Part::whole) {
   using P = Pack<T, Registers>;
   constexpr int width = P::register_width;
   // Walks the entries in the order of memory: line by line, and along each line.
@@ -72,36 +79,47 @@ BATCHED_LINALG_FLAT_OUT_OF_LINE void interleave(Pack<T, Registers> *packs,
   const StridedAccess<P> by_columns{packs, 1, pack_stride};
   const StridedAccess<P> packed = by_rows ? by_columns : by_columns.transposed();
   const std::ptrdiff_t stride = m.batch_stride;
-  int i = 0, j = 0;
-  const auto each_remaining = [&](const auto &f) {
-    for (; i < lines.rows; ++i, j = 0) {
-      if (LowerOnly && !by_rows) j = max(j, i);
-      for (const int last = LowerOnly && by_rows ? i + 1 : lines.cols; j < last; ++j)
-        f(packed(i, j), &lines.at(i, j));
-    }
+  if (!by_rows && part != Part::whole) part = part == Part::lower ? Part::upper : Part::lower;
+
+  const auto each_entry = [&](const auto &f) {
+    each_line(lines, part, [&](int i, int first, int last) {
+      for (int j = first; j < last; ++j) f(packed(i, j), &lines.at(i, j));
+    });
+  };
+  const auto move_one = [&](P &x, T *entry) { Direction::strided(x, entry, stride, P::width); };
+  const auto move_square = [&](T *entry, const auto &next_pack) {
+    P *x[width];
+    unrolled<width>([&](int k) { x[k] = &next_pack(k); });
+    unrolled<Registers>(
+        [&](int r) { Direction::square(x, r, entry + r * width * stride, stride); });
   };
 
   if (matrices < P::width) {
-    each_remaining([&](P &x, T *entry) { Direction::strided(x, entry, stride, matrices); });
+    each_entry([&](P &x, T *entry) { Direction::strided(x, entry, stride, matrices); });
   } else if (stride == 1) {
-    each_remaining([](P &x, T *entry) { Direction::adjacent(x, entry); });
+    each_entry([](P &x, T *entry) { Direction::adjacent(x, entry); });
+  } else if (lines.at.col_stride == 1 && lines.cols >= width) {
+    each_line(lines, part, [&](int i, int next, int last) {
+      // The last square of a line may overlap the one before.
+      for (; next + 1 < last; next += width) {
+        const int j = min(next, lines.cols - width);
+        move_square(&lines.at(i, j), [&](int k) -> P & { return packed(i, j + k); });
+      }
+      if (next < last) move_one(packed(i, next), &lines.at(i, next));
+    });
+  } else if (lines.at.col_stride == 1 && lines.at.row_stride == lines.cols) {
+    // Squares run on across short lines.
+    int i = 0, j = 0, done = 0;
+    const auto next_pack = [&](int /*k*/) -> P & {
+      P &x = packed(i, j);
+      if (++j == lines.cols) j = 0, ++i;
+      return x;
+    };
+    for (; done + width <= lines.rows * lines.cols; done += width)
+      move_square(lines.at.data + done, next_pack);
+    for (; done < lines.rows * lines.cols; ++done) move_one(next_pack(0), lines.at.data + done);
   } else {
-    const bool dense =
-        lines.at.col_stride == 1 && (lines.rows == 1 || lines.at.row_stride == lines.cols);
-    const int entries = dense ? lines.rows * lines.cols : 0;
-    for (int first = 0; first + width <= entries; first += width) {
-      const bool upper = by_rows ? j > i && j + width <= lines.cols : j + width <= i;
-      P *x[width];
-      unrolled<width>([&](int k) {
-        x[k] = &packed(i, j);
-        if (++j == lines.cols) j = 0, ++i;
-      });
-      if (LowerOnly && upper) continue;
-      unrolled<Registers>([&](int r) {
-        Direction::square(x, r, lines.at.data + first + r * width * stride, stride);
-      });
-    }
-    each_remaining([&](P &x, T *entry) { Direction::strided(x, entry, stride, P::width); });
+    each_entry(move_one);
   }
 }
 

@@ -29,6 +29,9 @@ struct BatchOperand : Operand<StridedAccess<T>> {
   }
 };
 
+template <class Exec>
+concept OnHost = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible != 0;
+
 /// Where the return values go, if anywhere.
 struct StatusArray {
   int *data = nullptr;

@@ -4,8 +4,10 @@
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/batch/interleave.hpp>
 #include <batched_linalg/batch/job.hpp>
+#include <batched_linalg/batch/singles.hpp>
+#include <batched_linalg/batch/thread_shares.hpp>
 #include <batched_linalg/core/pack.hpp>
-#include <batched_linalg/execution/call.hpp>
+#include <batched_linalg/execution/in_memory.hpp>
 #include <cstddef>
 #include <cstdint>
 
@@ -24,7 +26,7 @@ struct ColumnMajorAccess {
 template <Real T, int Registers>
 class PackMapping {
   using P = Pack<T, Registers>;
-  using Packed = InMemory<ColumnMajorAccess<P>, Solo, Registers <= 2 ? 4 : 2>;
+  using Packed = InMemory<ColumnMajorAccess<P>, Solo, 2>;
 
  public:
   static constexpr bool holds_several = true;
@@ -45,19 +47,24 @@ class PackMapping {
   template <class M>
   BATCHED_LINALG_INLINE Packed open(const M &m) {
     Packed a = create(m);
-    interleave<Gather, is_lower<M>>(a.access().data, a.access().stride, m, matrices_);
+    interleave<Gather>(a.access().data, a.access().stride, m, matrices_, part_of<M>);
     return a;
   }
   BATCHED_LINALG_INLINE Packed open_right_hand_sides(const BatchOperand<T> &m) { return open(m); }
 
   template <class M>
   BATCHED_LINALG_INLINE void store(const Packed &a, const M &m) const {
-    interleave<Scatter, is_lower<M>>(a.access().data, a.access().stride, m, matrices_);
+    interleave<Scatter>(a.access().data, a.access().stride, m, matrices_, part_of<M>);
   }
 
   template <int Arrays = 1>
   BATCHED_LINALG_INLINE auto per_column(const Packed &a) {
     return a.template values_in<Arrays>(take(Arrays * a.cols()));
+  }
+
+  /// The pack of f(matrix).
+  BATCHED_LINALG_INLINE P from_own(const auto &f) const {
+    return P::generate([&](int lane) { return static_cast<T>(f(min(lane, matrices_ - 1))); });
   }
 
   /// Calls f(matrix, its value).
@@ -73,28 +80,6 @@ class PackMapping {
 
   P *buffer_;
   int matrices_;
-};
-
-/// Gives each thread an equal, contiguous share of the chunks of a batch, and a buffer of Items.
-template <class Item, class Exec, class Kernel>
-struct ThreadShares {
-  using Policy = Kokkos::TeamPolicy<Exec>;
-  Kernel kernel;
-  std::int64_t chunks;
-  std::size_t items;
-
-  KOKKOS_FUNCTION void operator()(const typename Policy::member_type &member) const {
-    Item *const buffer = take_scratch<Item>(member, 1, items);
-    const std::int64_t rank = member.league_rank(), size = member.league_size();
-    const std::int64_t last = chunks * (rank + 1) / size;
-    for (std::int64_t chunk = chunks * rank / size; chunk < last; ++chunk) kernel(chunk, buffer);
-  }
-
-  void launch(const char *label, const Exec &exec) const {
-    Policy policy(exec, static_cast<int>(min<std::int64_t>(chunks, exec.concurrency())), 1);
-    policy.set_scratch_size(1, Kokkos::PerTeam((items + 1) * sizeof(Item)));
-    Kokkos::parallel_for(label, policy, *this);
-  }
 };
 
 template <class Job, int Registers, class Mapping = PackMapping<typename Job::Scalar, Registers>>
@@ -114,24 +99,6 @@ struct PackKernel {
   }
 };
 
-template <class Job>
-struct OneMatrixKernel {
-  Job job;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t b, typename Job::Scalar *workspace) const {
-    job.status.set(b, job.with_operands(b, [&](const auto &...operands) {
-      return run_alone(job.routine(b), workspace, operands...);
-    }));
-  }
-};
-
-/// Runs on any execution space.
-template <class Exec, class Job>
-void launch_one_at_a_time(const char *label, const Exec &exec, const Job &job) {
-  using Shares = ThreadShares<typename Job::Scalar, Exec, OneMatrixKernel<Job>>;
-  Shares{{job}, job.count, job.workspace}.launch(label, exec);
-}
-
 /// Launches unless the packs would exceed the given bytes, or stay half empty.
 template <int Registers, class Exec, class Job>
 bool try_packs(const char *label, const Exec &exec, const Job &job, std::size_t most_bytes) {
@@ -146,13 +113,10 @@ bool try_packs(const char *label, const Exec &exec, const Job &job, std::size_t 
 
 template <class Exec, class Job>
 void launch_on_cpu(const char *label, const Exec &exec, const Job &job) {
-  if constexpr (Job::Algorithm::worth_a_copy) {
-    const std::size_t limit = job.operands[0].batch_stride == 1
-                                  ? Job::Tuning::batch_fastest_wide_pack_bytes
-                                  : Job::Tuning::wide_pack_bytes;
-    if (try_packs<Job::Tuning::wide_pack_registers>(label, exec, job, limit)) return;
-    if (try_packs<1>(label, exec, job, Job::Tuning::narrow_pack_bytes)) return;
-  }
+  using Tuning = typename Job::Tuning;
+  if (try_packs<Tuning::wide_pack_registers>(label, exec, job, Tuning::wide_pack_bytes)) return;
+  const std::size_t share = tuning::all_buffers_bytes / exec.concurrency();
+  if (try_packs<narrow_registers>(label, exec, job, min(Tuning::narrow_pack_bytes, share))) return;
   launch_one_at_a_time(label, exec, job);
 }
 

@@ -13,6 +13,7 @@ using TallSVDRoutine = GolubKahanRoutine<false>;
 /// The SVD without vectors, whose kernels keep no registers or scratch for them.
 struct SingularValuesRoutine : RoutineBase<SingularValuesRoutine> {
   using Tuning = tuning::SingularValues;
+  static constexpr bool borrows_room(int position) { return position > 0; }
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, Shape /*sings*/) {
     return 2 * static_cast<std::size_t>(a.cols);
@@ -26,6 +27,7 @@ struct SingularValuesRoutine : RoutineBase<SingularValuesRoutine> {
 /// Likewise without V.
 struct LeftSVDRoutine : RoutineBase<LeftSVDRoutine> {
   using Tuning = tuning::LeftSVD;
+  static constexpr bool borrows_room(int position) { return position > 0; }
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(Shape a, const auto &.../*rest*/) {
     return 4 * static_cast<std::size_t>(a.cols);

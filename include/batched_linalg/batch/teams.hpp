@@ -1,11 +1,11 @@
-// A batch of any size on a GPU: lanes or a whole team work on each matrix, in scratch if it fits.
+// A batch of any size on a GPU: a whole team works on each matrix, in scratch if it fits.
 #pragma once
 
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/batch/job.hpp>
 #include <batched_linalg/execution/in_memory.hpp>
 #include <batched_linalg/execution/tuning.hpp>
-#include <bit>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -68,17 +68,13 @@ struct TeamKernel {
   using T = typename Job::Scalar;
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<tuning::team_lanes>>;
   Job job;
-  int matrices;      ///< In each team.
   int level;         ///< Of the scratch.
   std::size_t room;  ///< For the copies of one matrix's operands, in scalars.
 
   BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
-    const int seat = matrices == 1 ? 0 : member.team_rank();
-    const std::size_t share = job.workspace + room;
-    T *const workspace = take_scratch<T>(member, level, matrices * share) + seat * share;
-    const std::int64_t b = std::int64_t{member.league_rank()} * matrices + seat;
-    if (b >= job.count) return;
-    const LaneGroup group = matrices == 1 ? team_lanes(true) : vector_lanes();
+    T *const workspace = take_scratch<T>(member, level, job.workspace + room);
+    const std::int64_t b = member.league_rank();
+    const LaneGroup group = team_lanes(true);
     StagingMapping<T> mapping(group, workspace, workspace + job.workspace, room);
     const int result = job.run(mapping, b);
     if (group.rank == 0) job.status.set(b, result);
@@ -93,19 +89,12 @@ void launch_teams(const char *label, const Exec &exec, const Job &job) {
   const std::size_t wanted =
       Job::Algorithm::worth_a_copy ? job.footprint(StagingMapping<T>::size_of) : job.workspace;
 
-  const Shape &first = job.operands[0];
-  const unsigned extent = max(1, min(max(first.rows, first.cols), warp_size));
-  const int lanes = static_cast<int>(std::bit_ceil(extent));
-  const int threads = tuning::team_lanes / lanes;
-  const int matrices = wanted * threads <= capacity ? threads : 1;
   const int level = job.workspace <= capacity ? 0 : 1;
   const std::size_t share = max(job.workspace, min(wanted, capacity));
 
-  typename Kernel::Policy policy(exec, static_cast<int>(divide_up(job.count, matrices)), threads,
-                                 lanes);
-  policy.set_scratch_size(level, Kokkos::PerTeam((matrices * share + 1) * sizeof(T)));
-  Kokkos::parallel_for(label, light_weight(policy),
-                       Kernel{job, matrices, level, share - job.workspace});
+  typename Kernel::Policy policy(exec, static_cast<int>(job.count), tuning::team_lanes);
+  policy.set_scratch_size(level, Kokkos::PerTeam((share + 1) * sizeof(T)));
+  Kokkos::parallel_for(label, light_weight(policy), Kernel{job, level, share - job.workspace});
 }
 
 }  // namespace batched_linalg::detail

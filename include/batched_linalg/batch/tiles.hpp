@@ -3,195 +3,18 @@
 
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/batch/job.hpp>
-#include <batched_linalg/execution/in_own_registers.hpp>
-#include <batched_linalg/execution/in_tile.hpp>
+#include <batched_linalg/batch/tile_mapping.hpp>
+#include <batched_linalg/core/status.hpp>
 #include <batched_linalg/execution/tuning.hpp>
 #include <cstdint>
+#include <utility>
 
 namespace batched_linalg::detail {
 
-/// The mapping of a team that holds several matrices, each in P × L lanes of R × C slots.
-///
-/// If the batch index runs fastest and a warp holds only a few matrices, its accesses would be
-/// scattered. Then each lane moves the entries of another, chosen so that neighbours touch
-/// neighbouring matrices, and the two trade them through scratch. A thread with a whole matrix has
-/// the opposite trouble, with a batch of dense matrices, which its warp streams through scratch.
-template <Real T, int P, int L, int R, int C>
-class TileMapping {
-  static constexpr int lanes = P * L;
-
- public:
-  static constexpr bool holds_several = true;
-  /// Large matrices that are streamed would not fit the scratch of a full team.
-  static constexpr int team_size = lanes > warp_size
-                                       ? lanes
-                                       : tuning::team_lanes / (lanes == 1 && R * C > 16 ? 2 : 1);
-  static constexpr int matrices = team_size / lanes;
-
- private:
-  static constexpr int scratch_stride = lanes + max(1, 16 / matrices);  // avoids bank conflicts
-  static constexpr bool may_trade = lanes > 4 && matrices > 1 && R *C > 16;
-
- public:
-  static constexpr int scratch_size =
-      lanes == 1 ? matrices * R * C * 17 / 16 : (may_trade ? R * matrices * scratch_stride : 0);
-
-  BATCHED_LINALG_INLINE static bool streams(const BatchOperand<T> &m) {
-    const int size = m.rows * m.cols;
-    return lanes == 1 && size > 1 && m.batch_stride == size &&
-           (m.rows - 1) * m.at.row_stride + (m.cols - 1) * m.at.col_stride == size - 1;
-  }
-
-  /// Right-hand sides are too few to be worth the barriers.
-  BATCHED_LINALG_INLINE static bool trades(const BatchOperand<T> &m, int slots) {
-    return may_trade && slots > 1 && m.batch_stride == 1;
-  }
-
-  /// The team has present matrices; the lanes of the others compute on a copy and store nothing.
-  BATCHED_LINALG_INLINE TileMapping(int rank, int present, T *scratch)
-      : rank_(rank), present_(present), scratch_(scratch) {}
-
-  template <int Slots = C>
-  BATCHED_LINALG_INLINE auto create(const Shape &m) const {
-    using Tile =
-        std::conditional_t<lanes == 1, InOwnRegisters<T, R, Slots>, InTile<T, P, L, R, Slots>>;
-    return Tile(m.rows, m.cols, static_cast<int>(lanes > warp_size ? rank_ : rank_ % warp_size));
-  }
-
-  template <int Slots = C, class M>
-  BATCHED_LINALG_INLINE auto open(const M &m) const {
-    auto a = create<Slots>(m);
-    if (streams(m)) {
-      stream(m, [](T &staged, const T &entry) { staged = entry; });
-      each_staged(a.slots, m, [](T &slot, const T &staged) { slot = staged; });
-      return a;
-    }
-    const Seat seat = trades(m, Slots) ? mover() : owner();
-    each_slot<M>(a.slots, m[min(seat.matrix, present_ - 1)], seat.lane,
-                 [](T &slot, const T &entry) { slot = entry; });
-    if (trades(m, Slots)) trade<M>(a.slots, mover(), owner());
-    return a;
-  }
-  BATCHED_LINALG_INLINE auto open_right_hand_sides(const BatchOperand<T> &m) const {
-    return open<1>(m);
-  }
-
-  template <int Slots, class M>
-  BATCHED_LINALG_INLINE void store(InRegisters<T, P, L, R, Slots> a, const M &m) const {
-    if (streams(m)) {
-      warp_barrier();  // Another lane may still be reading its input.
-      each_staged(a.slots, m, [](const T &slot, T &staged) { staged = slot; });
-      return stream(m, [](const T &staged, T &entry) { entry = staged; });
-    }
-    if (trades(m, Slots)) trade<M>(a.slots, owner(), mover());
-    const Seat seat = trades(m, Slots) ? mover() : owner();
-    if (seat.matrix >= present_) return;
-    each_slot<M>(a.slots, m[seat.matrix], seat.lane, [](const T &slot, T &entry) { entry = slot; });
-  }
-
-  template <int Arrays = 1, Distributed A>
-  BATCHED_LINALG_INLINE static auto per_column(const A &a) {
-    return a.values();
-  }
-
-  /// Calls f(matrix, value) in one lane of each matrix.
-  BATCHED_LINALG_INLINE void each_own(int value, const auto &f) const {
-    if (owner().lane == 0 && owner().matrix < present_) f(owner().matrix, value);
-  }
-
-  /// The caller's own matrix, where it lies.
-  BATCHED_LINALG_INLINE BatchOperand<T> own(const BatchOperand<T> &m) const {
-    return m[min(owner().matrix, present_ - 1)];
-  }
-
- private:
-  struct Seat {
-    int matrix, lane;
-  };
-  BATCHED_LINALG_INLINE Seat owner() const {
-    return {static_cast<int>(rank_ / lanes), static_cast<int>(rank_ % lanes)};
-  }
-
-  BATCHED_LINALG_INLINE Seat mover() const {
-    return {static_cast<int>(rank_ % matrices), static_cast<int>(rank_ / matrices)};
-  }
-
-  template <class M>
-  BATCHED_LINALG_INLINE static constexpr bool moves(int r, int c) {
-    return !is_lower<M> || c * L < r * P + P;
-  }
-
-  /// Calls f(slot, entry) on each entry of m that the given lane holds.
-  template <class M, int Slots>
-  BATCHED_LINALG_INLINE static void each_slot(T (&slots)[R][Slots], const BatchOperand<T> &m,
-                                              int lane, const auto &f) {
-    const int i = TileLane<P, L>{lane}.row(), j = TileLane<P, L>{lane}.column();
-    T *row = &m.at(i, j);
-    BATCHED_LINALG_UNROLL
-    for (int r = 0; r < R; ++r, row += P * m.at.row_stride) {
-      T *entry = row;
-      BATCHED_LINALG_UNROLL
-      for (int c = 0; c < Slots; ++c, entry += L * m.at.col_stride) {
-        if (moves<M>(r, c) && r * P < m.rows - i && c * L < m.cols - j) f(slots[r][c], *entry);
-      }
-    }
-  }
-
-  /// The place in scratch of the entry at this offset. The gaps avoid bank conflicts.
-  BATCHED_LINALG_INLINE T &staged(unsigned offset) const {
-    return scratch_[rank_ / warp_size * (scratch_size * warp_size / matrices) + offset +
-                    offset / 16];
-  }
-
-  /// Calls f(staged, entry) on the entries of the warp's matrices, in the order of memory.
-  BATCHED_LINALG_INLINE void stream(const BatchOperand<T> &m, const auto &f) const {
-    const int lane = rank_ % warp_size, first = rank_ - lane, size = m.rows * m.cols;
-    const int count = min(present_ - first, warp_size) * size;
-    T *const entries = m.at.data + first * size + lane;
-    warp_barrier();
-    unrolled<R * C>([&](int k) {
-      if (k * warp_size < count - lane)
-        f((&staged(lane))[k * warp_size * 17 / 16], entries[k * warp_size]);
-    });
-    warp_barrier();
-  }
-
-  /// Calls f(slot, staged) on the entries of the caller's matrix.
-  template <int Slots>
-  BATCHED_LINALG_INLINE void each_staged(T (&slots)[R][Slots], const BatchOperand<T> &m,
-                                         const auto &f) const {
-    if (static_cast<int>(rank_) >= present_) return;
-    const int first = rank_ % warp_size * m.rows * m.cols;
-    const int down = static_cast<int>(m.at.row_stride), across = static_cast<int>(m.at.col_stride);
-    unrolled<R>([&](int r) {
-      unrolled<Slots>([&](int c) {
-        if (r < m.rows && c < m.cols) f(slots[r][c], staged(first + r * down + c * across));
-      });
-    });
-  }
-
-  template <class M, int Slots>
-  BATCHED_LINALG_INLINE void trade(T (&slots)[R][Slots], Seat from, Seat to) const {
-    T *const give = scratch_ + from.matrix * scratch_stride + from.lane;
-    const T *const take = scratch_ + to.matrix * scratch_stride + to.lane;
-    BATCHED_LINALG_UNROLL
-    for (int c = 0; c < Slots; ++c) {
-      team_barrier();
-      BATCHED_LINALG_UNROLL
-      for (int r = 0; r < R; ++r) {
-        if (moves<M>(r, c)) give[r * matrices * scratch_stride] = slots[r][c];
-      }
-      team_barrier();
-      BATCHED_LINALG_UNROLL
-      for (int r = 0; r < R; ++r) {
-        if (moves<M>(r, c)) slots[r][c] = take[r * matrices * scratch_stride];
-      }
-    }
-  }
-
-  unsigned rank_;
-  int present_;
-  T *scratch_;
+/// A tile takes as many right-hand sides as it has lanes across. More take several passes, each of
+/// which factors the matrix anew.
+struct Pass {
+  bool first = true, last = true;
 };
 
 template <class Exec, class Job, int P, int L, int R, int C, int Teams>
@@ -199,40 +22,99 @@ struct TileKernel {
   using T = typename Job::Scalar;
   using Mapping = TileMapping<T, P, L, R, C>;
   using Policy = Kokkos::TeamPolicy<Exec, TeamBounds<Mapping::team_size, Teams>>;
+  static constexpr int sides = Job::Algorithm::right_hand_sides;
   Job job;
+  Pass pass;
 
   BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
     const std::int64_t first = std::int64_t{member.league_rank()} * Mapping::matrices;
     const int present = static_cast<int>(min<std::int64_t>(Mapping::matrices, job.count - first));
-    Mapping mapping(member.team_rank(), present, scratch_start<T>(member));
-    mapping.each_own(job.run(mapping, first),
-                     [&](int matrix, int result) { job.status.set(first + matrix, result); });
+    Mapping mapping(member.team_rank(), present, scratch_start<T>(member),
+                    sides >= 0 && !pass.last);
+    mapping.each_own(job.run(mapping, first), [&](int matrix, int result) {
+      // Only this failure can differ between passes.
+      if (pass.first || result == status::non_finite) job.status.set(first + matrix, result);
+    });
   }
 
-  /// Launches if every operand fits.
-  bool try_launch(const char *label, const Exec &exec) const {
+  static void launch(const char *label, const Exec &exec, const Job &job, Pass pass) {
     bool trades = false;
     for (int position = 0; const auto &operand : job.operands) {
-      const int slots = position++ == Job::Algorithm::right_hand_sides ? 1 : C;
-      if (operand.rows > P * R || operand.cols > L * slots) return false;
+      const int slots = position++ == sides ? 1 : C;
       trades = trades || Mapping::trades(operand, slots) || Mapping::streams(operand);
     }
     Policy policy(exec, static_cast<int>(divide_up(job.count, Mapping::matrices)),
                   Mapping::team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(trades ? Mapping::scratch_size * sizeof(T) : 0));
-    Kokkos::parallel_for(label, light_weight(policy), *this);
-    return true;
+    Kokkos::parallel_for(label, light_weight(policy), TileKernel{job, pass});
   }
 };
 
+/// Fills the whole solution with NaN if one pass has done so to its columns.
+template <Real T>
+struct SpreadFailure {
+  BatchOperand<T> solutions;
+  int columns_per_pass;
+
+  BATCHED_LINALG_INLINE void operator()(std::int64_t b) const {
+    const BatchOperand<T> x = solutions[b];
+    bool failed = false;
+    for (int j = 0; j < x.cols && x.rows > 0; j += columns_per_pass)
+      failed = !is_finite(x.at(0, j)) || failed;
+    for (int j = 0; j < x.cols && failed; ++j) {
+      for (int i = 0; i < x.rows; ++i) x.at(i, j) = not_a_number<T>;
+    }
+  }
+};
+
+template <class Exec, class Job>
+void launch_passes(const char *label, const Exec &exec, Job job, int width, auto launch) {
+  if constexpr (constexpr int sides = Job::Algorithm::right_hand_sides; sides >= 0) {
+    if (const auto all = job.operands[sides]; all.cols > width) {
+      for (int j = 0; j < all.cols; j += width) {
+        job.operands[sides].at.data = &all.at(0, j);
+        job.operands[sides].cols = min(width, all.cols - j);
+        launch(label, exec, job, {j == 0, j + width >= all.cols});
+      }
+      const Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>> each(exec, 0, job.count);
+      return Kokkos::parallel_for(label, light_weight(each),
+                                  SpreadFailure<typename Job::Scalar>{all, width});
+    }
+  }
+  launch(label, exec, job, {});
+}
+
+/// The slots that all passes of a tiling fill, padding included, or 0 if it cannot take the job.
+template <class Job>
+std::int64_t cost_of(const Tiling &tiling, const Job &job) {
+  const Shape tile{tiling.row_lanes * tiling.row_slots, tiling.column_lanes * tiling.column_slots};
+  if (tiling.batch_fastest_only && job.operands[0].batch_stride != 1) return 0;
+  std::int64_t passes = 1;
+  for (int position = 0; Shape m : job.operands) {
+    if (position++ == Job::Algorithm::right_hand_sides)
+      passes = divide_up(max(std::exchange(m.cols, 0), 1), tiling.column_lanes);
+    if (!m.fits_in(tile)) return 0;
+  }
+  return passes * tile.rows * tile.cols;
+}
+
+/// Launches in the cheapest tiling that holds the matrices, if there is one.
 template <class Exec, class Job, Tiling... Each>
-bool try_tiles([[maybe_unused]] const char *label, const Exec &exec, const Job &job,
+bool try_tiles(const char *label, const Exec &exec, const Job &job,
                tuning::TilingList<Each...> /*tilings*/) {
-  return (((!Each.batch_fastest_only || job.operands[0].batch_stride == 1) &&
-           TileKernel<Exec, Job, Each.row_lanes, Each.column_lanes, Each.row_slots,
-                      Each.column_slots, Each.resident_teams>{job}
-               .try_launch(label, exec)) ||
-          ...);
+  void (*launch)(const char *, const Exec &, const Job &, Pass) = nullptr;
+  std::int64_t least = 0;
+  int width = 0;
+  [[maybe_unused]] const auto consider = [&](Tiling tiling, decltype(launch) its_launch) {
+    const std::int64_t cost = cost_of(tiling, job);
+    if (cost > 0 && (least == 0 || cost < least))
+      least = cost, width = tiling.column_lanes, launch = its_launch;
+  };
+  (consider(Each, TileKernel<Exec, Job, Each.row_lanes, Each.column_lanes, Each.row_slots,
+                             Each.column_slots, Each.resident_teams>::launch),
+   ...);
+  if (launch != nullptr) launch_passes(label, exec, job, width, launch);
+  return launch != nullptr;
 }
 
 }  // namespace batched_linalg::detail

@@ -1,5 +1,6 @@
-// A batch of iterations on a GPU. A few lanes work on each matrix, in scratch, and the matrices of
-// a warp run in lock-step, so that one instruction stream carries all their scalar recurrences.
+// A batch on a GPU that is not in registers. A few lanes work on each matrix, in scratch, and the
+// matrices of a warp run in lock-step, so that one instruction stream carries all their scalar
+// recurrences.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -8,7 +9,6 @@
 #include <batched_linalg/execution/tuning.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 
 namespace batched_linalg::detail {
 
@@ -26,7 +26,7 @@ class WarpMapping {
   using Copy = InMemory<RowMajorAccess<T>, LockStepGroup>;
 
  public:
-  static constexpr bool short_of_memory = true;
+  static constexpr bool short_of_memory = true, holds_several = true;
 
   /// The warp has present matrices; the lanes of the others compute on a copy and store nothing.
   BATCHED_LINALG_INLINE WarpMapping(int lane, int lane_shift, int present, T *scratch, int share)
@@ -39,7 +39,7 @@ class WarpMapping {
   }
 
   BATCHED_LINALG_INLINE Copy create_over(const Shape &m, const Copy &a, int lag) {
-    if (!m.is(a.rows(), a.cols())) return create(m);
+    if (!m.fits_in({a.rows(), a.cols()})) return create(m);
     return {
         {a.access().data - lag, a.access().stride}, m.rows, m.cols, LockStepGroup(lane_, shift_)};
   }
@@ -58,8 +58,15 @@ class WarpMapping {
     return a;
   }
 
-  BATCHED_LINALG_INLINE void store(const Copy &a, const BatchOperand<T> &m) const {
-    move<false>(a, m);
+  template <class M>
+  BATCHED_LINALG_INLINE void store(const Copy &a, const M &m) const {
+    move<false, is_lower<M>>(a, m);
+  }
+
+  /// Calls f(matrix, value) in one lane of each matrix.
+  BATCHED_LINALG_INLINE void each_own(int value, const auto &f) const {
+    const int seat = lane_ >> shift_;
+    if (lane_ == seat << shift_ && seat < present_) f(seat, value);
   }
 
   template <int Arrays = 1>
@@ -74,7 +81,7 @@ class WarpMapping {
   }
 
   /// Neighbouring lanes take neighbouring addresses of global memory, whoever owns them.
-  template <bool Load, bool LowerOnly = false>
+  template <bool Load, bool LowerOnly>
   BATCHED_LINALG_INLINE void move(const Copy &a, const BatchOperand<T> &m) const {
     const int lanes = 1 << shift_, matrices = warp_size >> shift_;
     const bool batch_fastest = m.batch_stride == 1;
@@ -87,10 +94,10 @@ class WarpMapping {
     const BatchOperand<T> far = (by_rows ? m : m.transposed())[min(matrix, present_ - 1)];
     warp_barrier();
     for (int j = rank; j < far.cols && (Load || matrix < present_); j += lanes) {
+      const int top = LowerOnly && by_rows ? j : 0, last = LowerOnly && !by_rows ? j + 1 : far.rows;
       if constexpr (Load) {
         constexpr int in_flight = 16;
-        const int last = LowerOnly && !by_rows ? j + 1 : far.rows;
-        for (int first = LowerOnly && by_rows ? j : 0; first < last; first += in_flight) {
+        for (int first = top; first < last; first += in_flight) {
           T loaded[in_flight];
           const int left = last - first;
           unrolled<in_flight>([&](int i) { loaded[i] = i < left ? far.at(first + i, j) : T(0); });
@@ -100,7 +107,7 @@ class WarpMapping {
         }
       } else {
         pipelined<4>(
-            0, far.rows, 1, [&](int i) { return near(i, j); },
+            top, last - top, 1, [&](int i) { return near(i, j); },
             [&](int i, T x) { far.at(i, j) = x; });
       }
     }
@@ -122,38 +129,43 @@ struct WarpKernel {
 
   BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
     const int matrices = warp_size >> lane_shift;
-    const int lane = member.team_rank();
+
     const std::int64_t first = std::int64_t{member.league_rank()} * matrices;
     const int present = static_cast<int>(min<std::int64_t>(matrices, job.count - first));
 
-    WarpMapping<T> mapping(lane, lane_shift, present, scratch_start<T>(member), share);
-    const int result = job.run(mapping, first), seat = lane >> lane_shift;
-    if (lane == seat << lane_shift && seat < present) job.status.set(first + seat, result);
+    WarpMapping<T> mapping(member.team_rank(), lane_shift, present, scratch_start<T>(member),
+                           share);
+    mapping.each_own(job.run(mapping, first),
+                     [&](int matrix, int result) { job.status.set(first + matrix, result); });
   }
 };
 
-/// Launches if a matrix fits in scratch. The operands are A, then any vectors, then the values.
+/// Launches if a matrix fits in scratch.
 template <class Exec, class Job>
 bool try_warps(const char *label, const Exec &exec, const Job &job) {
   using Kernel = WarpKernel<Exec, Job>;
   using T = typename Job::Scalar;
   const auto size_of = [](const Shape &m) { return static_cast<std::size_t>(m.cols | 1) * m.rows; };
-  const Shape &a = job.operands[0];
-  // The first vectors lie over A if they have its shape, and may begin one place before it.
-  std::size_t wanted = 1 + job.workspace + size_of(a);
-  for (std::size_t k = 1; k + 1 < std::size(job.operands); ++k) {
-    if (k > 1 || !job.operands[k].is(a.rows, a.cols)) wanted += size_of(job.operands[k]);
+  // What lies over the first operand may begin one place before it.
+  std::size_t wanted = 1 + job.workspace;
+  for (int position = 0; const Shape &m : job.operands) {
+    if (!Job::Algorithm::borrows_room(position++) || !m.fits_in(job.operands[0]))
+      wanted += size_of(m);
   }
 
+  // A batch that leaves the GPU idle gets more lanes.
+  const std::int64_t spare_lanes = exec.concurrency() / tuning::idle_fraction / job.count;
   int shift = 1;
-  while (1 << shift < warp_size && wanted * sizeof(T) > tuning::bytes_per_lane << shift) ++shift;
+  while (1 << shift < warp_size &&
+         (wanted * sizeof(T) > Job::Tuning::bytes_per_lane << shift || 2 << shift <= spare_lanes))
+    ++shift;
 
   const int matrices = warp_size >> shift;
   // An odd multiple of the lanes puts the matrices of a half-warp on different banks.
   const std::size_t share = shift >= 4 ? wanted : ((((wanted - 1) >> shift) + 1) | 1U) << shift;
   const std::size_t bytes = matrices * share * sizeof(T),
                     capacity = Kernel::Policy::scratch_size_max(0);
-  if (bytes > capacity) return false;
+  if (bytes > min(capacity, tuning::warp_bytes)) return false;
   typename Kernel::Policy policy(exec, static_cast<int>(divide_up(job.count, matrices)), warp_size);
   policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for(label, light_weight(policy), Kernel{job, shift, static_cast<int>(share)});

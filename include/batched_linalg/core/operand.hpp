@@ -16,6 +16,9 @@ struct Shape {
   BATCHED_LINALG_INLINE constexpr bool is(int nrows, int ncols) const {
     return rows == nrows && cols == ncols;
   }
+  BATCHED_LINALG_INLINE constexpr bool fits_in(const Shape &other) const {
+    return rows <= other.rows && cols <= other.cols;
+  }
 };
 
 /// A shape and a way to reach the entries. Rows and Cols give the shape if its type fixes it.
@@ -118,18 +121,26 @@ BATCHED_LINALG_INLINE constexpr Skipped optional_output(std::nullptr_t) {
 template <class P>
 concept OptionalPointer = std::is_pointer_v<P> || std::is_null_pointer_v<P>;
 
-/// An operand of which a mapping need only move the lower triangle. What it stores of the rest, it
-/// has loaded.
-template <class M>
-struct Lower : M {};
+enum class Part : char { whole, lower, upper };
+
+/// An operand of which a mapping need only move one triangle. What it stores of the rest, it has
+/// loaded.
+template <class M, Part Which>
+struct Triangle : M {};
 
 template <class M>
-inline constexpr bool is_lower = false;
+inline constexpr Part part_of = Part::whole;
+template <class M, Part Which>
+inline constexpr Part part_of<Triangle<M, Which>> = Which;
 template <class M>
-inline constexpr bool is_lower<Lower<M>> = true;
+inline constexpr bool is_lower = part_of<M> == Part::lower;
 
 template <class M>
-BATCHED_LINALG_INLINE constexpr Lower<M> lower_triangle(const M &m) {
+BATCHED_LINALG_INLINE constexpr Triangle<M, Part::lower> lower_triangle(const M &m) {
+  return {m};
+}
+template <class M>
+BATCHED_LINALG_INLINE constexpr Triangle<M, Part::upper> upper_triangle(const M &m) {
   return {m};
 }
 

@@ -162,6 +162,11 @@ struct Pack {
 
 #undef BATCHED_LINALG_EACH_REGISTER
 
+/// A pack of so few registers that a kernel has room for several.
+inline constexpr int narrow_registers = 2;
+template <class P>
+concept NarrowPack = P::width <= narrow_registers * P::register_width;
+
 template <Real T, int Registers, std::same_as<Pack<T, Registers>>... More>
 BATCHED_LINALG_INLINE Pack<T, Registers> each_lane(const auto &f, const Pack<T, Registers> &x,
                                                    const More &...more) {

@@ -30,13 +30,6 @@ BATCHED_LINALG_INLINE constexpr std::size_t first_entries(const Shape &m, const 
   return entries(m);
 }
 
-template <class Algorithm, Real T>
-BATCHED_LINALG_INLINE constexpr std::size_t striped_size(const Shape &a, const auto &...rest) {
-  using Mapping = StripedMapping<T>;
-  const std::size_t temporary = max(Mapping::size_of(a), Mapping::size_of(a.transposed()));
-  return (Mapping::size_of(a) + ... + Mapping::size_of(rest)) + Algorithm::temporaries * temporary;
-}
-
 /// What a call returns: an int, unless the routine names another type.
 template <class Algorithm, Real T>
 using ResultOf = typename Algorithm::template Result<T>;
@@ -58,11 +51,17 @@ BATCHED_LINALG_FLAT auto run_unrolled(Algorithm algorithm, StaticOperand<Ms>... 
 }
 
 template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_FLAT_OUT_OF_LINE auto run_striped(Algorithm algorithm, T *workspace,
-                                                 Ms... operands) {
-  alignas(64) T buffer[tuning::striped_bytes / sizeof(T)];
+BATCHED_LINALG_FLAT_OUT_OF_LINE auto run_in_stripes(Algorithm algorithm, T *__restrict buffer,
+                                                    T *workspace, Ms... operands) {
   StripedMapping<T> mapping(buffer, workspace);
   return algorithm.run(mapping, operands...);
+}
+
+template <class Algorithm, Real T, class... Ms>
+BATCHED_LINALG_FLAT_OUT_OF_LINE auto run_on_stack(Algorithm algorithm, T *workspace,
+                                                  const Ms &...operands) {
+  alignas(64) T buffer[tuning::striped_bytes / sizeof(T)];
+  return run_in_stripes(algorithm, buffer, workspace, operands...);
 }
 
 template <class Algorithm, Real T, class... Ms>
@@ -110,7 +109,7 @@ BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
     if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
       if (first_entries(operands...) >= Algorithm::Tuning::striped_entries &&
           striped_size<Algorithm, T>(operands...) <= tuning::striped_bytes / sizeof(T)) {
-        return run_striped(algorithm, workspace, operands...);
+        return run_on_stack(algorithm, workspace, operands...);
       }
     }
     return run_in_place(algorithm, workspace, operands...);
@@ -249,8 +248,18 @@ auto call_on_host(const R &routine, const A &a, const Ms &...rest) {
   T small[on_stack];
   const std::size_t size = workspace_size(routine, a, rest...);
   const auto large = size > on_stack ? std::make_unique<T[]>(size) : nullptr;
+  T *const workspace = large ? large.get() : small;
   const typename R::Algorithm &algorithm = routine;
-  return run_alone(algorithm, large ? large.get() : small, oriented<R>(a), oriented<R>(rest)...);
+  if constexpr (R::worth_a_copy && !(is_small_and_static<A, typename R::Tuning> && ... &&
+                                     is_small_and_static<Ms, typename R::Tuning>)) {
+    const std::size_t copies = striped_size<R, T>(oriented<R>(a), oriented<R>(rest)...);
+    if (copies > tuning::striped_bytes / sizeof(T)) {
+      const auto buffer = std::make_unique_for_overwrite<Pack<T>[]>(copies / simd_width<T>);
+      return run_in_stripes(algorithm, reinterpret_cast<T *>(buffer.get()), workspace,
+                            oriented<R>(a), oriented<R>(rest)...);
+    }
+  }
+  return run_alone(algorithm, workspace, oriented<R>(a), oriented<R>(rest)...);
 }
 
 /// The forms of a call that writes two matrices.

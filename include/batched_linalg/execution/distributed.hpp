@@ -100,6 +100,10 @@ template <class A>
 concept InThreadRegisters = A::in_thread_registers;
 template <class A>
 concept InSeveralLanes = A::in_tile;
+template <class A>
+concept InLockStep = A::in_lock_step;
+template <class A>
+concept PacksInMemory = !Real<NumberOf<A>> && requires(const A &a) { a.access(); };
 
 /// A row that is read where it lies.
 template <class A>

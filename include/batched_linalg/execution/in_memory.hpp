@@ -3,6 +3,8 @@
 
 #include <batched_linalg/core/bundle.hpp>
 #include <batched_linalg/core/operand.hpp>
+#include <batched_linalg/core/pack.hpp>
+
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/execution/group.hpp>
 #include <batched_linalg/execution/index_loops.hpp>
@@ -33,7 +35,8 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
 
  public:
   using value_type = T;
-  static constexpr bool shared_by_lanes = !alone;
+  static constexpr bool shared_by_lanes = !alone,
+                        in_lock_step = std::is_same_v<Grid, LockStepGroup>;
 
   BATCHED_LINALG_INLINE InMemory(const Access &at, int rows, int cols, const Grid &grid)
       : Loops{rows, cols}, at_(at), grid_(grid) {}
@@ -140,7 +143,7 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   BATCHED_LINALG_INLINE void sync() const { grid_.sync(); }
 
   BATCHED_LINALG_INLINE void each_row_group(int first, const auto &f) const {
-    if constexpr (GroupSize > 2 && !Real<T>) {
+    if constexpr (NarrowPack<T>) {
       each_group_of<GroupSize>(first, rows_, f);
     } else {
       spread(first, rows_, [&](int i) { f(Adjacent<1>{i}); });
@@ -203,8 +206,8 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
 
   BATCHED_LINALG_INLINE T sum_owned_rows(int first, int last, bool active, const auto &f) const {
     T total = empty_sum<T>;
-    if constexpr (GroupSize >= 4) {
-      // One register at a time would wait for each addition, so there are two chains.
+    if constexpr (GroupSize >= 4 || NarrowPack<T>) {
+      // So few registers would wait for each addition, so there are two chains.
       T other = empty_sum<T>;
       for (; first + 1 < last; first += 2) keep_scalar(), total += f(first), other += f(first + 1);
       total += other;

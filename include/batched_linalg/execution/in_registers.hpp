@@ -155,6 +155,10 @@ class InRegisters {
     return Lane::column_total(total);
   }
 
+  BATCHED_LINALG_INLINE void add_projection(const Vector &v, const T &factor, TileColumn j) {
+    add_multiple(v, factor * dot(v, j), j);
+  }
+
   // A GPU's division ends in a branch. Made here, it overlaps the dot products.
   BATCHED_LINALG_INLINE void add_projections(const Vector &v, const auto &make_factor, auto first) {
     T dots[C] = {};

@@ -186,6 +186,8 @@ class InStripes : public IndexLoops<true> {
   BATCHED_LINALG_INLINE void write(int i, int j, T x) const { *address(i, j) = x; }
   BATCHED_LINALG_INLINE static bool leads() { return true; }
 
+  BATCHED_LINALG_INLINE T *address(int i, int j) const { return data_ + j * stride_ + i; }
+
   /// For a matrix that is filled entry by entry. It clears the last stripe.
   BATCHED_LINALG_INLINE void clear_padding() const {
     if (rows_ > 0) each_column(0, [&](Column j) { set({stripe_of(rows_ - 1)}, j, 0); });
@@ -193,7 +195,6 @@ class InStripes : public IndexLoops<true> {
 
  private:
   BATCHED_LINALG_INLINE static constexpr int stripe_of(int i) { return i & -P::width; }
-  BATCHED_LINALG_INLINE T *address(int i, int j) const { return data_ + j * stride_ + i; }
 
   BATCHED_LINALG_INLINE Vector share(int i, int k, int first, int last,
                                      const typename P::Mask &inside) const {
@@ -280,14 +281,23 @@ class StripedMapping {
     return {workspace_ - Arrays * a.cols(), true};
   }
 
- private:
+ protected:
   BATCHED_LINALG_INLINE InStripes<T> take(const Shape &m) {
     buffer_ += size_of(m);
     return {buffer_ - size_of(m), m.rows, m.cols};
   }
 
+ private:
   T *buffer_;
   T *workspace_;
 };
+
+/// The scalars of buffer that a routine's operands and temporaries take.
+template <class Algorithm, Real T>
+BATCHED_LINALG_INLINE constexpr std::size_t striped_size(const Shape &a, const auto &...rest) {
+  using Mapping = StripedMapping<T>;
+  const std::size_t temporary = max(Mapping::size_of(a), Mapping::size_of(a.transposed()));
+  return (Mapping::size_of(a) + ... + Mapping::size_of(rest)) + Algorithm::temporaries * temporary;
+}
 
 }  // namespace batched_linalg::detail

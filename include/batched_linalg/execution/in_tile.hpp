@@ -83,6 +83,13 @@ class InTile : public InRegisters<T, P, L, R, C> {
     });
   }
 
+  /// Entry i of the caller's first column, for an i that is not known at compile time.
+  BATCHED_LINALG_INLINE T entry_at(int i) const {
+    T x = 0;
+    each_single_row([&](TileRow row) { x = row.index == i ? slots[row.slot][0] : x; });
+    return lane_.from_row(x, i);
+  }
+
   /// Entry k of a column, after that exchange.
   BATCHED_LINALG_INLINE T exchanged_entry(TileColumn j) const { return pivot_row_[j.slot]; }
 

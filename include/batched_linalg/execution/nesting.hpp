@@ -33,6 +33,8 @@ template <Distributed A>
 BATCHED_LINALG_INLINE auto temporary_column(auto &mapping, const A &a) {
   if constexpr (InThreadRegisters<A>) {
     return A(a.rows(), 1, 0);
+  } else if constexpr (InSeveralLanes<A>) {
+    return mapping.create_column(a.rows());
   } else {
     return create_temporary(mapping, Shape{a.rows(), 1, true});
   }

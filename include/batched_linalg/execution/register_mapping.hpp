@@ -20,9 +20,7 @@ template <int P, int L, int R, int C>
 struct WarpTile {
   int lane;
 
-  BATCHED_LINALG_INLINE static bool holds(const Shape &m) {
-    return m.rows <= P * R && m.cols <= L * C;
-  }
+  BATCHED_LINALG_INLINE static bool holds(const Shape &m) { return m.fits_in({P * R, L * C}); }
 
   template <class M>
   BATCHED_LINALG_INLINE auto create(const M &m) const {

@@ -42,6 +42,8 @@ struct RoutineBase {
   static constexpr int temporaries = 0;
   /// The position of the operand that is opened as right-hand sides, if any.
   static constexpr int right_hand_sides = -1;
+  /// Whether an operand is made by create_over or store_values, and so may need no room of its own.
+  static constexpr bool borrows_room(int /*position*/) { return false; }
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(const auto &.../*shapes*/) {
     return 0;

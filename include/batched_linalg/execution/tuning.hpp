@@ -17,15 +17,18 @@ inline constexpr int several_warps_entries = 400;
 
 // ---- A batch on a CPU
 
-/// The most that a thread's copies of several matrices take.
-inline constexpr std::size_t cpu_buffer_bytes = std::size_t{1} << 20U;
+/// The most that a thread's copies of several matrices take, and those of all threads.
+inline constexpr std::size_t cpu_buffer_bytes = std::size_t{3} << 20U;
+inline constexpr std::size_t all_buffers_bytes = std::size_t{256} << 20U;
 
 // ---- A batch on a GPU
 
 inline constexpr int team_lanes = 128;
 
-/// Where matrices run in lock-step in scratch, each gets a lane for every so many bytes.
-inline constexpr std::size_t bytes_per_lane = 720;
+/// The most scratch that a warp of matrices in lock-step takes.
+inline constexpr std::size_t warp_bytes = std::size_t{48} << 10U;
+/// They get more lanes while the batch has under this fraction of the GPU's threads.
+inline constexpr int idle_fraction = 8;
 
 /// Where indices are picked, several rows for each lane repay a search across lanes.
 inline constexpr int rows_per_lane = 4;
@@ -44,20 +47,19 @@ struct Default {
   /// A CPU makes that copy of one matrix from this many entries on.
   static constexpr int striped_entries = 37;
   /// On a CPU, packs are this many registers wide while all operands fit in wide_pack_bytes, and
-  /// one register wide while they fit in narrow_pack_bytes. Beyond that, matrices are taken one at
+  /// two registers wide while they fit in narrow_pack_bytes. Beyond that, matrices are taken one at
   /// a time.
   static constexpr int wide_pack_registers = 4;
-  static constexpr std::size_t wide_pack_bytes = std::size_t{28} << 10U;
+  static constexpr std::size_t wide_pack_bytes = std::size_t{24} << 10U;
   static constexpr std::size_t narrow_pack_bytes = cpu_buffer_bytes;
-  /// If the batch index runs fastest, only a wide pack uses whole cache lines.
-  static constexpr std::size_t batch_fastest_wide_pack_bytes = 2 * cpu_buffer_bytes;
   /// Square matrices of this size have unrolled code, on packs of so many registers.
   static constexpr int square_pack_size = 0, square_pack_registers = 2;
-  /// A GPU batch runs in the first of these that holds it, and otherwise in scratch or global
-  /// memory.
+  /// A GPU batch runs in the smallest of these that holds it.
   using Tilings = TilingList<>;
-  /// Whether the matrices of a warp run in lock-step there.
+  /// Whether it otherwise runs in lock-step in scratch, with a lane for every so many bytes of a
+  /// matrix. The last resort is a team for each matrix.
   static constexpr bool lock_step = false;
+  static constexpr std::size_t bytes_per_lane = 360;
   /// A user's GPU team copies matrices that fit this to the registers of a warp.
   using TeamTile = void;
 };
@@ -78,21 +80,35 @@ struct Householder : Default {
                              Tiling{1, 8, 16, 2, 4},       // 16 × 16
                              Tiling{2, 4, 12, 3, 3},       // 24 × 12
                              Tiling{2, 4, 16, 4, 2},       // 32 × 16
+                             Tiling{2, 4, 10, 5, 3},       // 20 × 20
                              Tiling{2, 8, 12, 3, 3},       // 24 × 24
                              Tiling{2, 8, 16, 4, 2},       // 32 × 32
+                             Tiling{4, 4, 10, 5, 3},       // 40 × 20
                              Tiling{8, 4, 12, 2, 3},       // 96 × 8
                              Tiling{8, 4, 6, 6, 3},        // 48 × 24
+                             Tiling{4, 8, 10, 5, 3},       // 40 × 40
                              Tiling{8, 4, 8, 8, 2},        // 64 × 32
                              Tiling{8, 4, 16, 4, 2},       // 128 × 16
                              Tiling{32, 4, 12, 3, 3},      // 384 × 12
                              Tiling{4, 16, 12, 3, 6},      // 48 × 48
+                             Tiling{8, 8, 10, 5, 6},       // 80 × 40
                              Tiling{4, 32, 16, 2, 3},      // 64 × 64
                              Tiling{8, 16, 12, 3, 3},      // 96 × 48
-                             Tiling{8, 16, 16, 4, 2}>;     // 128 × 64
+                             Tiling{8, 16, 16, 4, 2},      // 128 × 64
+                             Tiling{8, 32, 16, 4, 1}>;     // 128 × 128
 };
 
-/// A routine that is tuned only for the matrices that a GPU thread holds.
-struct Tiny : Default {
+struct Reflectors : Default {
+  using Tilings = Householder::Tilings;
+};
+struct ReflectorProduct : Default {
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 2},
+                             Tiling{4, 4, 8, 4, 4}, Tiling{4, 4, 8, 8, 3}, Tiling{8, 4, 8, 8, 2},
+                             Tiling{8, 4, 8, 16, 2}, Tiling{16, 8, 8, 8, 3}>;
+};
+
+struct Product : Default {
+  static constexpr bool lock_step = true;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}>;
 };
 
@@ -100,33 +116,52 @@ struct LU : Default {
   static constexpr int unrolled_squares = 4;
   static constexpr std::size_t wide_pack_bytes = std::size_t{48} << 10U;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 4}, Tiling{2, 2, 6, 6, 3},
-                             Tiling{2, 2, 8, 8, 2}, Tiling{4, 4, 6, 6, 3}, Tiling{4, 4, 8, 8, 2},
-                             Tiling{8, 8, 6, 6, 6}, Tiling{8, 8, 8, 8, 4}>;
+                             Tiling{2, 2, 8, 8, 2}, Tiling{2, 4, 10, 5, 3}, Tiling{4, 4, 6, 6, 3},
+                             Tiling{4, 4, 8, 8, 2}, Tiling{4, 8, 10, 5, 3}, Tiling{4, 8, 12, 6, 2},
+                             Tiling{8, 8, 7, 7, 4}, Tiling{8, 8, 8, 8, 4}, Tiling{8, 16, 12, 6, 2},
+                             Tiling{16, 16, 8, 8, 1}>;
 };
 struct Inverse : Default {
-  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{1, 16, 16, 1, 4},
-                             Tiling{1, 32, 32, 1, 2}>;
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{2, 4, 6, 3, 3},
+                             Tiling{2, 8, 8, 2, 3}, Tiling{4, 8, 6, 3, 3}, Tiling{4, 8, 8, 4, 2},
+                             Tiling{4, 16, 12, 3, 4}, Tiling{8, 16, 8, 4, 2}>;
 };
 struct Cholesky : Default {
   static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
   static constexpr int striped_entries = 530;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
-                             Tiling{2, 2, 8, 8, 3}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 4},
-                             Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2}>;
+                             Tiling{2, 2, 8, 8, 3}, Tiling{4, 2, 5, 10, 3}, Tiling{4, 4, 6, 6, 4},
+                             Tiling{4, 4, 8, 8, 4}, Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2},
+                             Tiling{8, 8, 12, 12, 4}, Tiling{16, 8, 8, 16, 2}>;
+};
+
+/// Solving with a factor that the caller has.
+struct Substitution : Default {
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 3},
+                             Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 3}, Tiling{8, 4, 6, 12, 3},
+                             Tiling{8, 4, 8, 16, 2}, Tiling{16, 8, 8, 16, 2},
+                             // For many right-hand sides.
+                             Tiling{1, 8, 8, 1, 6}, Tiling{1, 16, 16, 1, 4},
+                             Tiling{2, 16, 16, 2, 3}, Tiling{4, 32, 16, 2, 3}>;
+};
+struct LUSubstitution : Default {
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 2},
+                             Tiling{8, 4, 4, 8, 4}, Tiling{8, 8, 8, 8, 4}, Tiling{16, 16, 8, 8, 1}>;
 };
 
 /// A pack exchanges columns lane by lane. Outside the first cache that costs more than it gains.
 struct ColumnPivoting : Default {
+  static constexpr bool lock_step = true;
   static constexpr int wide_pack_registers = 2;
-  static constexpr std::size_t narrow_pack_bytes = std::size_t{56} << 10U;
-  static constexpr std::size_t batch_fastest_wide_pack_bytes = 2 * narrow_pack_bytes;
+  static constexpr std::size_t narrow_pack_bytes = std::size_t{80} << 10U;
 };
 
 /// The sweeps wait on roots and divisions, which only wide packs hide.
 struct QRIteration : Default {
   static constexpr int wide_pack_registers = 3;
-  static constexpr std::size_t wide_pack_bytes = std::size_t{200} << 10U;
+
   static constexpr bool lock_step = true;
+  static constexpr std::size_t bytes_per_lane = 720;
 };
 
 struct SingularValues : QRIteration {
@@ -147,15 +182,9 @@ struct Jacobi : Default {
   using Tilings = TilingList<Tiling{1, 1, 3, 3, 5}>;
 };
 
-/// A routine that runs another inside it. Lock-step has no room for its own matrices.
-template <class Inner>
-struct Nesting : Inner {
-  static constexpr bool lock_step = false;
-};
-
 /// From this many columns on, a GPU finds U first and V in a second kernel.
 inline constexpr int split_svd_columns = 7;
-struct LeftSVD : Default {
+struct LeftSVD : QRIteration {
   using Tilings = TilingList<Tiling{1, 1, 8, 8, 4}>;
 };
 struct RightVectors : Default {

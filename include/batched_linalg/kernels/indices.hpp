@@ -35,6 +35,16 @@ BATCHED_LINALG_INLINE void write_index(Mapping &mapping, const A &a, const Indic
   }
 }
 
+/// Likewise reads it.
+template <class Mapping>
+BATCHED_LINALG_INLINE auto read_index(const Mapping &mapping, const Indices &list, int k) {
+  if constexpr (HoldsSeveralMatrices<Mapping>) {
+    return mapping.from_own([&](int matrix) { return list.of_matrix(matrix)[k]; });
+  } else {
+    return list[k];
+  }
+}
+
 /// A routine that picks indices. It lays out its own workspace, so it takes only the workers from
 /// its mapping.
 template <class Self>

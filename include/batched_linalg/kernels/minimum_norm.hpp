@@ -21,9 +21,9 @@ BATCHED_LINALG_INLINE void solve_underdetermined(Mapping &mapping, const A &r,
                                                  const MaskOf<NumberOf<A>> &wanted, B &b) {
   using T = NumberOf<A>;
   const auto counts = [&](int k) { return wanted && CountOf<T>(k) < rank; };
-  // A pack takes all rows: how its columns are grouped must not depend on the other lanes.
+  // Matrices in lock-step take all rows: how the columns are grouped must not depend on the others.
   int count = min(r.rows(), r.cols());
-  if constexpr (Real<T>) count = rank;
+  if constexpr (Real<T> && !InLockStep<A>) count = rank;
 
   auto t = create_temporary(mapping, Shape{r.cols(), count, true});
   t.spread(0, t.rows(), [&](int i) {
@@ -56,7 +56,7 @@ BATCHED_LINALG_INLINE void solve_minimum_norm(Mapping &mapping, A &r, const Fact
                                               B &b) {
   using T = NumberOf<A>;
   auto deficient = factors.rank < CountOf<T>(r.cols());
-  if (any_lane(deficient)) solve_underdetermined(mapping, r, factors.rank, deficient, b);
+  if (r.anywhere(deficient)) solve_underdetermined(mapping, r, factors.rank, deficient, b);
   if (any_lane(!deficient)) {
     if (any_lane(deficient)) {  // In a pack, whose other lanes are done.
       each_entry(r, [&](auto i, auto j) { set_if(r, deficient, i, j, 0); });

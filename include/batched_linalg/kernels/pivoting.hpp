@@ -36,9 +36,6 @@ BATCHED_LINALG_INLINE CountOf<NumberOf<A>> pivot_row(const A &a, auto k) {
   }
 }
 
-template <class A>
-concept PacksInMemory = !Real<NumberOf<A>> && requires(const A &a) { a.access(); };
-
 /// Whether it costs less to serve each lane than each of so many candidates.
 template <PacksInMemory A>
 BATCHED_LINALG_INLINE constexpr bool repays_by_lane(int candidates) {

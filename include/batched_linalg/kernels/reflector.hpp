@@ -1,6 +1,8 @@
 // Householder reflectors: making one, applying it, and multiplying several out.
 #pragma once
 
+#include <batched_linalg/core/bundle.hpp>
+#include <batched_linalg/core/pack.hpp>
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/kernels/scaling.hpp>
 
@@ -54,6 +56,43 @@ BATCHED_LINALG_INLINE void reflect_columns(const H &h, A &a, auto first) {
   a.add_projections(h.v, [&] { return h.scale(); }, first);
 }
 
+/// Stores limit the speed of narrow packs, so they take reflectors in pairs.
+template <class A>
+concept TakesPairs = PacksInMemory<A> && NarrowPack<NumberOf<A>>;
+
+/// Applies g and then h, whose heads are in adjacent rows, in one pass over the columns from first
+/// on.
+template <class H, TakesPairs A>
+BATCHED_LINALG_INLINE void reflect_twice(const H &g, const H &h, A &a, int first) {
+  using T = NumberOf<A>;
+  const auto each_row = [&](const auto &f) {
+    const int tails = max(g.v.first, h.v.first);
+    for (int i = tails; i < a.rows(); ++i) f(i, g.v[i], h.v[i]);
+    const auto entry = [](const auto &v, int i) {
+      return i > v.head_row ? v[i] : select(i == v.head_row, v.head, T(0));
+    };
+    BATCHED_LINALG_NO_UNROLL
+    for (int i = tails - 2; i < tails; ++i) f(i, entry(g.v, i), entry(h.v, i));
+  };
+  T g_scale = g.scale(), h_scale = h.scale(), overlap = 0;
+  each_row([&](int /*i*/, const T &x, const T &y) { overlap += x * y; });
+
+  each_group_of<2>(first, a.cols(), [&]<int Count>(Adjacent<Count> j) {
+    Bundle<T, Count> s(0), t(0);
+    const auto row = [&](int i) {
+      return Bundle<T, Count>::generate([&](int c) { return a.shared(i, j.index + c); });
+    };
+    each_row([&](int i, const T &x, const T &y) { s = s + x * row(i), t = t + y * row(i); });
+    s = g_scale * s;
+    t = h_scale * (t + overlap * s);
+    each_row([&](int i, const T &x, const T &y) {
+      unrolled<Count>([&](int c) {
+        a.write(i, j.index + c, (a.shared(i, j.index + c) + x * s.at[c]) + y * t.at[c]);
+      });
+    });
+  });
+}
+
 /// Applies a reflector from the right to the rows from first on. Its head meets column k, and
 /// tail(j) each later column j.
 template <class H, Distributed A>
@@ -89,9 +128,26 @@ BATCHED_LINALG_INLINE void householder_step(A &a, auto k, const auto &also) {
   a.set_entry(k, a.column(k), h.beta);
 }
 
+/// All steps, for a matrix that is not wide.
 template <Distributed A>
 BATCHED_LINALG_INLINE void triangularize(A &a, const auto &also) {
-  a.each_step(reflector_count(a), [&](auto k) { householder_step(a, k, also); });
+  const int count = reflector_count(a);
+  if constexpr (TakesPairs<A>) {
+    decltype(make_reflector(a, 0, 0)) pair[2] = {};
+    a.each_step(count, [&](int k) {
+      // The first of a pair acts at once only on the column of the second.
+      auto &h = pair[k % 2] = make_reflector(a, k, k);
+      if (k % 2 == 1) {
+        reflect_twice(pair[0], h, a, k + 1);
+      } else if (k + 1 < a.cols()) {
+        a.add_projection(h.v, h.scale(), Column{k + 1});
+      }
+      also(k, h);
+      a.set_entry(k, a.column(k), h.beta);
+    });
+  } else {
+    a.each_step(count, [&](auto k) { householder_step(a, k, also); });
+  }
   a.sync();
 }
 
@@ -163,15 +219,29 @@ BATCHED_LINALG_INLINE void keep_reflector(const H &h, const auto &tail, Q &q, in
 template <Distributed Q>
 BATCHED_LINALG_INLINE void multiply_reflectors(Q &q, int count, int first = 0) {
   using T = NumberOf<Q>;
-  q.each_step_back(min(count, q.cols() - 1), [&](auto k) {
-    if (k < first) return;
+  const auto reflector = [&](auto k) {
     auto v = q.below(k, k);
     const T tau = T(1) - v.head;
     v.set_head(v.head - T(1));
-    Reflector<T, decltype(v)> h{v, as_divisor(tau, tau), {}};
-    reflect_columns(h, q, k + 1);
-    q.sync();
-  });
+    return Reflector<T, decltype(v)>{v, as_divisor(tau, tau), {}};
+  };
+  int last = min(count, q.cols() - 1);
+  if constexpr (TakesPairs<Q>) {
+    for (; last > first; last -= 2) {
+      const int k = max(last - 2, first);
+      auto h = reflector(k);
+      if (k + 1 < last) reflect_twice(reflector(k + 1), h, q, last);
+      q.each_column(k + 1, k + 1 < last ? last : q.cols(),
+                    [&](Column j) { q.add_projection(h.v, h.scale(), j); });
+    }
+  } else {
+    q.each_step_back(last, [&](auto k) {
+      if (k < first) return;
+      auto h = reflector(k);
+      reflect_columns(h, q, k + 1);
+      q.sync();
+    });
+  }
 }
 
 /// Sets q to the Q of a whose R has no negative diagonal entry. q may be a itself.
