@@ -3,6 +3,7 @@
 #include <batched_linalg/core/status.hpp>
 #include <batched_linalg/execution/call.hpp>
 #include <batched_linalg/kernels/reflector.hpp>
+#include <batched_linalg/kernels/substitution.hpp>
 #include <cstddef>
 
 namespace batched_linalg {
@@ -67,16 +68,11 @@ struct ApplyQRoutine : RoutineBase<ApplyQRoutine<Transpose>> {
     using T = NumberOf<decltype(b)>;
 
     with_headroom(b, [&](auto j) {
-      const auto reflect = [&](auto k) {
+      each_short_step<!Transpose>(qr, [&](auto k) {
         auto v = qr.below(k, k);
         v.set_head(T(1));
         b.add_projection(v, -taus.shared(0, k), j);
-      };
-      if constexpr (Transpose) {
-        qr.each_step(qr.cols(), reflect);
-      } else {
-        qr.each_step_back(qr.cols(), reflect);
-      }
+      });
     });
     auto failed = has_non_finite(b);
     poison(b, failed);

@@ -58,38 +58,38 @@ struct LURoutine : RoutineBase<LURoutine> {
   template <Distributed A, class T>
   BATCHED_LINALG_INLINE static void unscale(A &a, const auto &weights, const auto &scaling,
                                             const T &drop) {
-    // Row i was divided by size, and the pivot's row multiplied by weight.
-    const auto replace_if = [&](const MaskOf<T> &wanted, const auto &entry) {
+    MaskOf<T> extreme = !(drop == T(1));
+    a.each_column(0, [&](auto j) {
+      T weight = weight_of_row(weights, j), factor = scaling.factors[j];
+      extreme = (!(is_safe_square(weight) && factor == T(1)) && j.active) || extreme;
+    });
+    extreme = a.any(extreme);
+
+    // An entry is multiplied by the size of its row, and by a factor of its column.
+    const auto replace_if = [&](const MaskOf<T> &wanted, const auto &multiply) {
       a.each_column(0, [&](auto j) {
-        T per_pivot = T(1) / a.diagonal(j), weight = weight_of_row(weights, j);
+        T per_pivot = T(1) / a.diagonal(j), weight = weight_of_row(weights, j),
+          per_factor = normalizer(scaling.factors[j]);
         a.each_row(j, [&](auto i) {
           using Entry = decltype(a(i, j));
-          auto below = i > j.index;
-          Entry x = select(below, a(i, j) * per_pivot, a(i, j));
+          auto in_l = i > j.index;
+          Entry x = select(in_l, a(i, j) * per_pivot, a(i, j)),
+                size = normalizer(weights(i, weights.column(0)));
           set_if(a, i < a.rows() && wanted, i, j,
-                 entry(x, below, normalizer(weights(i, weights.column(0))), Entry(weight), j));
+                 multiply(x, size, select(in_l, Entry(weight), Entry(per_factor)), in_l));
         });
       });
     };
-    MaskOf<T> extreme = !(drop == T(1));
-    a.each_column(0, [&](auto j) {
-      auto ordinary = is_safe_square(weight_of_row(weights, j)) && scaling.factors[j] == T(1);
-      extreme = (!ordinary && j.active) || extreme;
-    });
-    extreme = a.any(extreme);
     if (a.anywhere(extreme)) [[unlikely]] {
-      replace_if(extreme, [&]<class Entry>(const Entry &x, const auto &below, const Entry &size,
-                                           const Entry &weight, auto j) {
-        auto lost = below && size * weight < Entry(smallest_normal<T>) && abs(x) > Entry(0);
-        return select(lost, Entry(not_a_number<T>),
-                      times_three(x, size, select(below, weight, Entry(T(1) / scaling.factors[j])),
-                                  select(below, Entry(1), Entry(drop))));
-      });
+      replace_if(extreme,
+                 [&]<class E>(const E &x, const E &size, const E &factor, const auto &in_l) {
+                   auto lost = in_l && size * factor < E(smallest_normal<T>) && abs(x) > E(0);
+                   return select(lost, E(not_a_number<T>),
+                                 times_three(x, size, factor, select(in_l, E(1), E(drop))));
+                 });
     }
-    replace_if(!extreme, []<class Entry>(const Entry &x, const auto &below, const Entry &size,
-                                         const Entry &weight, auto /*j*/) {
-      return x * select(below, size * weight, size);
-    });
+    replace_if(!extreme, [](const auto &x, const auto &size, const auto &factor,
+                            const auto & /*in_l*/) { return x * (size * factor); });
   }
 };
 

@@ -84,7 +84,8 @@ void launch_passes(const char *label, const Exec &exec, Job job, int width, auto
   launch(label, exec, job, {});
 }
 
-/// The slots that all passes of a tiling fill, padding included, or 0 if it cannot take the job.
+/// About the slots that all passes of a tiling fill, padding included, or 0 if it cannot take the
+/// job.
 template <class Job>
 std::int64_t cost_of(const Tiling &tiling, const Job &job) {
   const Shape tile{tiling.row_lanes * tiling.row_slots, tiling.column_lanes * tiling.column_slots};
@@ -95,7 +96,8 @@ std::int64_t cost_of(const Tiling &tiling, const Job &job) {
       passes = divide_up(max(std::exchange(m.cols, 0), 1), tiling.column_lanes);
     if (!m.fits_in(tile)) return 0;
   }
-  return passes * tile.rows * tile.cols;
+  // A pass over matrices that lie one after another touches more memory than it uses.
+  return passes * (tile.rows * tile.cols + (job.operands[0].batch_stride == 1 ? 0 : 32));
 }
 
 /// Launches in the cheapest tiling that holds the matrices, if there is one.

@@ -64,20 +64,24 @@ class InRegisters {
  public:
   using value_type = T;
 
+  /// The lanes of a column take turns to keep its values, so all of them must read one together.
   struct Values {
     Lane lane;
-    T at[C];
+    T at[(C + P - 1) / P];
     BATCHED_LINALG_INLINE void set(TileColumn j, const T &x) {
-      if (j.active) at[j.slot] = x;
+      if (j.active && lane.owns_row(j.slot)) at[j.slot / P] = x;
     }
-    BATCHED_LINALG_INLINE T operator[](TileColumn j) const { return at[j.slot]; }
+    BATCHED_LINALG_INLINE T operator[](TileColumn j) const {
+      return lane.from_row(at[j.slot / P], j.slot);
+    }
     BATCHED_LINALG_INLINE T &operator[](int k)
-      requires(L == 1)
+      requires(P *L == 1)
     {
       return at[known_below<C>(k)];
     }
     BATCHED_LINALG_INLINE T shared(auto k) const {
-      return lane.from_entry(at[block_of(k) / L], 0, k);
+      const int slot = block_of(k) / L;
+      return lane.from_entry(at[slot / P], slot, k);
     }
     BATCHED_LINALG_INLINE Values sibling(int /*which*/) const { return {lane, {}}; }
   };
@@ -93,11 +97,30 @@ class InRegisters {
   BATCHED_LINALG_INLINE int cols() const { return cols_; }
 
   BATCHED_LINALG_INLINE static void each_step(int count, const auto &f) {
-    unrolled<most_steps / block>([&](int b) { each_step_of<false>(b * block, count, f); });
+    each_step_in<false, false>(count, f);
   }
   BATCHED_LINALG_INLINE static void each_step_back(int count, const auto &f) {
-    unrolled<most_steps / block>(
-        [&](int b) { each_step_of<true>(most_steps - block - b * block, count, f); });
+    each_step_in<true, false>(count, f);
+  }
+
+  /// Short steps would spend a third of their time on the loop, so a few of them are all unrolled.
+  template <bool Backward, bool Short>
+  BATCHED_LINALG_INLINE static void each_step_in(int count, const auto &f) {
+    unrolled<most_steps / block>([&](int b) {
+      const int first = Backward ? most_steps - block - b * block : b * block;
+      if constexpr (block == 1) {
+        if (first < count) f(first);
+      } else if constexpr (Short && most_steps <= 32) {
+        unrolled<block>([&](int i) {
+          const BlockedStep k{first, Backward ? block - 1 - i : i};
+          if (k < count) f(k);
+        });
+      } else {
+        const int size = min(block, count - first);
+        BATCHED_LINALG_NO_UNROLL
+        for (int i = 0; i < size; ++i) f(BlockedStep{first, Backward ? size - 1 - i : i});
+      }
+    });
   }
 
   BATCHED_LINALG_INLINE void each_column(auto first, const auto &f) const {
@@ -199,17 +222,6 @@ class InRegisters {
   BATCHED_LINALG_INLINE static void sync() {}
 
  protected:
-  template <bool Backward>
-  BATCHED_LINALG_INLINE static void each_step_of(int first, int count, const auto &f) {
-    if constexpr (block == 1) {
-      if (first < count) f(first);
-    } else {
-      const int size = min(block, count - first);
-      BATCHED_LINALG_NO_UNROLL
-      for (int i = 0; i < size; ++i) f(BlockedStep{first, Backward ? size - 1 - i : i});
-    }
-  }
-
   // Padding is included.
   BATCHED_LINALG_INLINE void each_column_slot(auto first, const auto &f) const {
     unrolled<C>([&](int c) {

@@ -37,8 +37,12 @@ class InTile : public InRegisters<T, P, L, R, C> {
     return lane_.row_total(total);
   }
 
-  BATCHED_LINALG_INLINE typename Base::Values row(auto k) const {
-    auto values = this->values();
+  struct Row {
+    T at[C];
+    BATCHED_LINALG_INLINE T operator[](TileColumn j) const { return at[j.slot]; }
+  };
+  BATCHED_LINALG_INLINE Row row(auto k) const {
+    Row values{};
     each_slot_before(k, [&](TileColumn j) { values.at[j.slot] = this->entry(k, j); });
     return values;
   }
@@ -59,9 +63,7 @@ class InTile : public InRegisters<T, P, L, R, C> {
           (leading_bits(get(i, this->column(k))) & size_bits) | (row_bits - i.index);
       best = max(best, i.slot * P >= block_of(k) + block || i.index >= k ? key : 0);
     });
-    best = lane_.join_column(best, [](std::uint32_t x, std::uint32_t y) { return max(x, y); });
-    if constexpr (L > 1) best = lane_.from_entry(best, 0, k);
-    return static_cast<int>(~best & row_bits);
+    return static_cast<int>(~lane_.largest_of_column(best, k) & row_bits);
   }
 
   /// Exchanges row k and a row p below it, at least in the columns from first on. One shuffle

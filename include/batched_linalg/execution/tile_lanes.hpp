@@ -66,22 +66,29 @@ struct TileLane {
     }
   }
 
-  /// Joins the x of the lanes of the caller's column.
+  /// The largest x of the lanes that own column j. Each is fetched, as a tree would take longer.
   template <class T>
-  BATCHED_LINALG_INLINE static T join_column(const T &own, [[maybe_unused]] const auto &join) {
+  BATCHED_LINALG_INLINE T largest_of_column(const T &x, int j) const {
+    T largest = 0;
+    if constexpr (spans_warps) {
+      const T *board = post<T, P>(owns_column(j), [&](T *to) { to[row()] = x; });
+      unrolled<P>([&](int i) { largest = max(largest, board[i]); });
+    } else {
+      unrolled<P>([&](int i) { largest = max(largest, in_warp(x, i, j)); });
+    }
+    return largest;
+  }
+
+  template <class T>
+  BATCHED_LINALG_INLINE static T column_total(const T &own) {
     if constexpr (P == 1) {
       return own;
     } else {
       T x = own;
       BATCHED_LINALG_UNROLL
-      for (int bit = warp_columns; bit < P * warp_columns; bit *= 2)
-        x = join(x, shuffle_xor(x, bit));
+      for (int bit = warp_columns; bit < P * warp_columns; bit *= 2) x += shuffle_xor(x, bit);
       return x;
     }
-  }
-  template <class T>
-  BATCHED_LINALG_INLINE static T column_total(const T &x) {
-    return join_column(x, [](const T &a, const T &b) { return a + b; });
   }
 
   template <class T>

@@ -51,8 +51,10 @@ BATCHED_LINALG_INLINE void store_values(Mapping &mapping, const Values &values, 
                                         const Mask &failed) {
   const auto fill = [&](auto &row) {
     using T = NumberOf<std::remove_reference_t<decltype(row)>>;
-    each_entry(
-        row, [&](auto i, auto j) { row.set(i, j, select(failed, T(not_a_number<T>), values[j])); });
+    row.each_column(0, [&](auto j) {
+      T value = select(failed, T(not_a_number<T>), values[j]);
+      row.each_row(j, [&](auto i) { row.set(i, j, value); });
+    });
   };
   if constexpr (ShortOfMemory<Mapping>) {
     auto row = mapping.create_row(out);

@@ -12,12 +12,22 @@ BATCHED_LINALG_INLINE T singular_fraction(int size) {
   return T(square(10 * static_cast<ScalarOf<T>>(size) * epsilon<T>));
 }
 
+/// each_step or each_step_back over the columns of a, for steps that update one other column.
+template <bool Backward, Distributed A>
+BATCHED_LINALG_INLINE void each_short_step(const A &a, const auto &f) {
+  if constexpr (InSeveralLanes<A>) {
+    a.template each_step_in<Backward, true>(a.cols(), f);
+  } else if constexpr (Backward) {
+    a.each_step_back(a.cols(), f);
+  } else {
+    a.each_step(a.cols(), f);
+  }
+}
+
 /// Finds entry k of the solution in column j of b, and takes it out of the rows that v covers.
 template <Distributed B>
 BATCHED_LINALG_INLINE void substitute(const auto &v, B &b, auto k, auto j, const auto &divide) {
-  using T = NumberOf<B>;
-  // A GPU divides zero slowly, so idle lanes divide one.
-  const T entry = b.entry(k, j), x = divide(j.active ? entry : T(1), k, v.head);
+  const NumberOf<B> x = divide(b.entry(k, j), k, v.head);
   b.add_multiple(v, -x, j);
   b.set_entry(k, j, x);
 }
@@ -26,29 +36,27 @@ BATCHED_LINALG_INLINE void substitute(const auto &v, B &b, auto k, auto j, const
 /// triangle of r. divide(x, k, pivot) divides by the kth diagonal entry.
 template <Distributed R, Distributed B>
 BATCHED_LINALG_INLINE void back_substitute(const R &r, B &b, auto j, const auto &divide) {
-  r.each_step_back(r.cols(), [&](auto k) { substitute(r.above(k, k), b, k, j, divide); });
+  each_short_step<true>(r, [&](auto k) { substitute(r.above(k, k), b, k, j, divide); });
 }
 
 /// Likewise L x = b_j, for the lower triangle of l.
 template <Distributed L, Distributed B>
 BATCHED_LINALG_INLINE void forward_substitute(const L &l, B &b, auto j, const auto &divide) {
-  l.each_step(l.cols(), [&](auto k) { substitute(l.below(k, k), b, k, j, divide); });
+  each_short_step<false>(l, [&](auto k) { substitute(l.below(k, k), b, k, j, divide); });
 }
 
 /// Finds entry k of the solution from the entries that v covers, which are known.
 template <Distributed B>
 BATCHED_LINALG_INLINE void substitute_by_dot(const auto &v, B &b, auto k, auto j,
                                              const auto &divide) {
-  using T = NumberOf<B>;
-  const T rest = b.entry(k, j) - b.dot(v, j);
-  b.set_entry(k, j, divide(j.active ? rest : T(1), k, v.head));
+  b.set_entry(k, j, divide(b.entry(k, j) - b.dot(v, j), k, v.head));
 }
 
 /// Lᵀ x = b_j.
 template <Distributed L, Distributed B>
 BATCHED_LINALG_INLINE void back_substitute_transposed(const L &l, B &b, auto j,
                                                       const auto &divide) {
-  l.each_step_back(l.cols(), [&](auto k) { substitute_by_dot(l.below(k, k), b, k, j, divide); });
+  each_short_step<true>(l, [&](auto k) { substitute_by_dot(l.below(k, k), b, k, j, divide); });
 }
 
 /// Divides by the diagonal of a factor that the caller supplies, and notes what it meets.
@@ -59,6 +67,8 @@ struct CheckedDivision {
   BATCHED_LINALG_INLINE T operator()(const T &x, auto /*k*/, const T &pivot) const {
     zero_pivot = pivot == T(0) || zero_pivot;
     bad_pivot = !is_finite(pivot) || bad_pivot;
+    // A GPU divides zero slowly, and idle lanes hold zeros.
+    if (on_device) return select(x == T(0), x, select(x == T(0), T(1), x) / pivot);
     return x / pivot;
   }
 };
