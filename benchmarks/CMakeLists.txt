@@ -1,7 +1,7 @@
 # Every source file registers itself, so any subset links. These lists choose one; empty means all.
 set(BATCHED_LINALG_BENCHMARK_ROUTINES "" CACHE STRING "Files in benchmarks/routines, less .cpp")
 set(BATCHED_LINALG_BENCHMARK_INTERFACES "" CACHE STRING
-  "Of: batch;host;thread;fixed;wrapper;team;lanes, or none")
+  "Of: batch;host;thread;static;fixed;wrapper;team;lanes, or none")
 set(BATCHED_LINALG_BENCHMARK_PRECISIONS "" CACHE STRING "Of: double;float")
 set(BATCHED_LINALG_BENCHMARK_PEERS "" CACHE STRING "Of: eigen;lapack;mkl;cublas;cusolver, or none")
 
@@ -17,7 +17,7 @@ file(GLOB all_routines CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/r
   routines/*.cpp)
 list(TRANSFORM all_routines REPLACE "\\.cpp$" "")
 choose(routines ROUTINES ${all_routines})
-choose(interfaces INTERFACES batch host thread fixed wrapper team lanes)
+choose(interfaces INTERFACES batch host thread static fixed wrapper team lanes)
 choose(precisions PRECISIONS double float)
 choose(peers PEERS eigen lapack mkl cublas cusolver)
 
@@ -40,10 +40,13 @@ function(add_benchmark_part name)
 endfunction()
 
 list(JOIN interfaces "+" interface_names)
-foreach(routine IN LISTS routines)
-  add_benchmark_part(${routine}
-    SOURCES routines/${routine}.cpp DEFINITIONS "BENCH_INTERFACES=\"${interface_names}\"")
-endforeach()
+list(TRANSFORM routines REPLACE "(.+)" "routines/\\1.cpp" OUTPUT_VARIABLE routine_files)
+add_benchmark_part(routines
+  SOURCES ${routine_files} DEFINITIONS "BENCH_INTERFACES=\"${interface_names}\"")
+if(interfaces STREQUAL "none") # Then each file is nearly all Kokkos's headers.
+  list(TRANSFORM precisions PREPEND bench_routines_ OUTPUT_VARIABLE targets)
+  set_target_properties(${targets} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
 
 include(Peers.cmake)
 

@@ -14,7 +14,7 @@ const char *const usage = R"(Usage: batched_linalg_benchmark [--option value]...
 Times every combination of the comma-separated lists, in ns per matrix, and checks the results.
 
   --routine LIST      names, or all (default: the headline routines)
-  --interface LIST    batch, host, thread, fixed, wrapper, team, lanes, or all
+  --interface LIST    batch, host, thread, static, fixed, wrapper, team, lanes, or all
   --shape LIST        n, first:last or MxN (default 3,4,8,16,32,64 and the compile-time shapes);
                       n means n x n, or 2n x n for least squares
   --precision LIST    double, float, or all (default double)

@@ -57,11 +57,17 @@ void add_algorithm(Subject<T> &subject, Using<A> algorithm) {
   if constexpr (is_built("thread")) {
     added.push_back({"thread", thread_contenders<T, S, A, false>, by_thread, on_cpu});
   }
+  if constexpr (is_built("static") && HasFixedShapes<S> && on_cpu) {
+    added.push_back(
+        {"static", fixed_contenders<T, S, A, Storage::row_major>, by_thread, true, Rivals::all});
+  }
   if constexpr (is_built("fixed") && HasFixedShapes<S>) {
-    added.push_back({"fixed", fixed_contenders<T, S, A, false>, by_thread, true, Rivals::all});
+    added.push_back(
+        {"fixed", fixed_contenders<T, S, A, Storage::fixed>, by_thread, true, Rivals::all});
   }
   if constexpr (is_built("wrapper") && HasFixedShapes<S>) {
-    added.push_back({"wrapper", fixed_contenders<T, S, A, true>, by_thread, true, Rivals::all});
+    added.push_back(
+        {"wrapper", fixed_contenders<T, S, A, Storage::wrapped>, by_thread, true, Rivals::all});
   }
   if constexpr (is_built("team")) {
     added.push_back({"team", team_contenders<T, S, A, false>, by_team});

@@ -1,10 +1,13 @@
-// One thread per matrix with compile-time sizes: load into local arrays, call, store.
+// One thread per matrix with compile-time sizes.
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <array>
 #include <batched_linalg/batched_linalg.hpp>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -13,9 +16,12 @@
 
 namespace bench {
 
-/// Local storage that the library sees as a fixed_matrix_t or, when `Wrapped`, as a
+/// The library sees the matrix where it lies, or a local copy: as a fixed_matrix_t, or as a
 /// matrix_wrapper_t, whose sizes only the optimizer knows to be constant.
-template <std::floating_point T, int Rows, int Cols, bool Wrapped>
+enum class Storage : char { row_major, strided, fixed, wrapped };
+inline constexpr const char *storage_names[] = {"static", "static", "fixed", "wrapper"};
+
+template <std::floating_point T, int Rows, int Cols, Storage Kind>
 struct Local {
   batched_linalg::fixed_matrix_t<T, Rows, Cols> storage;
 
@@ -23,7 +29,7 @@ struct Local {
 };
 
 template <std::floating_point T, int Rows, int Cols>
-struct Local<T, Rows, Cols, true> {
+struct Local<T, Rows, Cols, Storage::wrapped> {
   Kokkos::Array<T, std::size_t{Rows} * Cols> storage;
 
   KOKKOS_FORCEINLINE_FUNCTION auto matrix() {
@@ -31,7 +37,7 @@ struct Local<T, Rows, Cols, true> {
   }
 };
 
-template <std::floating_point T, Signature S, Algorithm A, bool Wrapped, int Rows, int Cols>
+template <std::floating_point T, Signature S, Algorithm A, Storage Kind, int Rows, int Cols>
 struct FixedKernel {
   KernelBatches<T, S> batches;
 
@@ -42,11 +48,23 @@ struct FixedKernel {
   KOKKOS_FORCEINLINE_FUNCTION void stage(int b, AnyMatrix auto &...locals) const {
     if constexpr (K == arity<S>) {
       solve(locals...);
+    } else if constexpr (Kind < Storage::fixed) {
+      constexpr Operand operand = S::operands({Rows, Cols})[K];
+      using Extents = Kokkos::extents<std::int64_t, operand.rows, operand.cols>;
+      if constexpr (Kind == Storage::row_major) {
+        Kokkos::mdspan matrix(batches[K].matrix(b), Extents());
+        stage<K + 1>(b, locals..., matrix);
+      } else {
+        const std::array strides{batches[K].row_stride, batches[K].col_stride};
+        Kokkos::mdspan matrix(batches[K].matrix(b),
+                              Kokkos::layout_stride::mapping(Extents(), strides));
+        stage<K + 1>(b, locals..., matrix);
+      }
     } else {
       constexpr Operand operand = S::operands({Rows, Cols})[K];
       constexpr int loads = operand.read ? operand.size() : 0;
       constexpr int stores = operand.written_rows * operand.written_cols;
-      Local<T, operand.rows, operand.cols, Wrapped> local;
+      Local<T, operand.rows, operand.cols, Kind> local;
       auto &&matrix = local.matrix();
       load<operand.cols>(matrix, batches[K], b, std::make_integer_sequence<int, loads>());
       stage<K + 1>(b, locals..., matrix);
@@ -81,9 +99,13 @@ struct FixedKernel {
   }
 };
 
-template <std::floating_point T, Signature S, Algorithm A, bool Wrapped, int Rows, int Cols>
+template <std::floating_point T, Signature S, Algorithm A, Storage Kind, int Rows, int Cols>
 Launch prepare_fixed(const Batches<T> &batches) {
-  const FixedKernel<T, S, A, Wrapped, Rows, Cols> kernel{for_kernel<S>(batches)};
+  if constexpr (Kind == Storage::row_major) {
+    if (!std::ranges::all_of(batches, &Batch<T>::is_row_major))
+      return prepare_fixed<T, S, A, Storage::strided, Rows, Cols>(batches);
+  }
+  const FixedKernel<T, S, A, Kind, Rows, Cols> kernel{for_kernel<S>(batches)};
   return [kernel] {
     Kokkos::parallel_for("bench::fixed", Kokkos::RangePolicy<Exec>(0, kernel.batches[0].count),
                          kernel);
@@ -91,7 +113,7 @@ Launch prepare_fixed(const Batches<T> &batches) {
 }
 
 /// Looks for the shape among the routine's `fixed_shapes`, from the Kth on.
-template <std::floating_point T, Signature S, Algorithm A, bool Wrapped, std::size_t K = 0>
+template <std::floating_point T, Signature S, Algorithm A, Storage Kind, std::size_t K = 0>
 std::vector<Contender<T>> fixed_contenders([[maybe_unused]] Shape shape,
                                            [[maybe_unused]] const Options &options) {
   if constexpr (K == S::fixed_shapes.size()) {
@@ -99,10 +121,11 @@ std::vector<Contender<T>> fixed_contenders([[maybe_unused]] Shape shape,
   } else {
     constexpr Shape fixed = S::fixed_shapes[K];
     if (shape.rows != fixed.rows || shape.cols != fixed.cols || shape.rhs > 1) {
-      return fixed_contenders<T, S, A, Wrapped, K + 1>(shape, options);
+      return fixed_contenders<T, S, A, Kind, K + 1>(shape, options);
     }
-    return {{.name = Wrapped ? "wrapper" : "fixed",
-             .prepare = prepare_fixed<T, S, A, Wrapped, fixed.rows, fixed.cols>}};
+    return {{.name = storage_names[static_cast<int>(Kind)],
+             .prepare = prepare_fixed<T, S, A, Kind, fixed.rows, fixed.cols>,
+             .contiguous_vectors = Kind < Storage::fixed}};
   }
 }
 

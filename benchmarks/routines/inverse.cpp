@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench {
+namespace bench::routines::inverse {
 namespace {
 
 struct Inverse {
@@ -31,4 +31,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::routines::inverse

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench {
+namespace bench::routines::matmul {
 namespace {
 
 struct MatMul {
@@ -28,4 +28,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::routines::matmul

@@ -4,7 +4,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench {
+namespace bench::routines::polar {
 namespace {
 
 struct Polar {
@@ -43,4 +43,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::routines::polar

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench {
+namespace bench::routines::qr_solve {
 namespace {
 
 struct QrSolve {
@@ -38,4 +38,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::routines::qr_solve

@@ -16,7 +16,7 @@
 namespace soak {
 namespace {
 
-constexpr std::array sizes{2, 3, 4, 5, 6, 8, 11, 16, 23, 32, 45, 64};
+constexpr std::array sizes{2, 3, 4, 5, 6, 8, 11, 16, 19, 23, 32, 37, 45, 53, 64};
 constexpr int nan_period = 97;
 
 struct Tally {

@@ -74,7 +74,7 @@ Caller caller() {
 
 template <std::floating_point T>
 inline constexpr bool is_built =
-#ifdef BATCHED_LINALG_ONLY_SCALAR  // For a check that only compiles.
+#ifdef BATCHED_LINALG_ONLY_SCALAR  // For checks that would take too long with both.
     std::same_as<T, BATCHED_LINALG_ONLY_SCALAR>;
 #else
     true;

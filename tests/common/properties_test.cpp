@@ -91,13 +91,15 @@ TEST_CASE("Random matrices of every size class meet the contract", "[shapes]") {
     return;
   }
   // Each edge of a class of sizes, and one beyond, in both dimensions.
-  for (const int n : {12, 16, 24, 32}) {
+  for (const int n : {12, 16, 20, 24, 32}) {
     edges.insert(edges.end(), {{n, n}, {n + 1, n}, {n + 1, n + 1}, {2 * n, n}});
   }
   check_easy_samples(contract, precision, edges, 5);
-  const std::vector<Shape> large{{48, 2},  {49, 8},  {64, 1},   {65, 17}, {128, 32}, {129, 3},
-                                 {49, 49}, {64, 64}, {128, 64}, {70, 33}, {300, 12}, {130, 130}};
+  const std::vector<Shape> large{{48, 2},   {49, 8},  {64, 1},   {65, 17}, {128, 32},
+                                 {129, 3},  {40, 40}, {47, 47},  {49, 49}, {64, 64},
+                                 {128, 64}, {70, 33}, {300, 12}, {90, 90}, {130, 130}};
   check_easy_samples(contract, precision, large, 2);
+  if (precision == Precision::float64) check_easy_samples(contract, precision, {{128, 127}}, 1);
 }
 
 TEST_CASE("Empty matrices succeed", "[shapes]") {
@@ -155,6 +157,25 @@ TEST_CASE("A batch may have any count", "[batch]") {
       for (const int count : {0, 1, 2, 16, 17, many}) judge(call(problems, count));
     });
   }
+}
+
+// Matrices share a GPU's warp, or a CPU's cache lines, only if there are enough to keep it busy.
+TEST_CASE("A batch that fills the device meets the contract", "[batch]") {
+  const Contract &contract = each_contract();
+  const Precision precision = each_precision();
+  const auto check = [&](Shape shape, const std::vector<Problem> &problems, bool on_host,
+                         int count) {
+    if (is_too_large(shape)) return;
+    Judge judge(contract, precision, problems);
+    for_each_call(*contract.routine, precision, problems.front().arguments, [&](const Call &call) {
+      const Way &way = call.way;
+      if (way.form == Form::batch && way.on_host == on_host && way.layout == Layout::batch_fastest)
+        judge(call(problems, count));
+    });
+  };
+  const Shape small = suited(contract, {10, 9}), large = suited(contract, {45, 37});
+  check(small, troublesome(contract, precision, small), false, 9001);
+  check(large, pose_all(contract, easy_samples(large, 3)), true, 67);
 }
 
 // Few launches that still take every branch with a barrier, for tools that slow kernels down.

@@ -25,12 +25,7 @@ bool claims_overflow(const Arguments &given, const Result &got) {
 Contract lu_solve_contract(int nrhs) {
   return {.name = with_rhs_count("LUSolve", nrhs),
           .routine = &routines::lu_solve,
-          .pose =
-              [nrhs](const Sample &sample) {
-                return Problem{sample.name,
-                               {.a = sample.a, .b = right_hand_sides(sample.a, nrhs)},
-                               solver_outcomes(sample.rank)};
-              },
+          .pose = pose_system(nrhs),
           .check_success =
               [](const Arguments &given, const Result &got, const Bounds &bounds) {
                 require_solved_row_by_row(given.a, given.b, got, bounds);

@@ -8,14 +8,9 @@ namespace test {
 namespace {
 
 Contract least_squares_contract(int nrhs) {
-  return {.name = "QRSolve, k = " + std::to_string(nrhs),
+  return {.name = with_rhs_count("QRSolve", nrhs),
           .routine = &routines::qr_solve,
-          .pose =
-              [nrhs](const Sample &sample) {
-                return Problem{sample.name,
-                               {.a = sample.a, .b = right_hand_sides(sample.a, nrhs)},
-                               solver_outcomes(sample.rank)};
-              },
+          .pose = pose_system(nrhs),
           .check_success =
               [](const Arguments &given, const Result &got, const Bounds &bounds) {
                 const auto [m, n] = given.a.shape();
@@ -49,12 +44,8 @@ constexpr Shape solver_shapes[] = {{2, 2}, {6, 3}, {20, 13}, {40, 33}};
 
 TEST_CASE("QRSolve takes any number of right-hand sides", "[qr_solve]") {
   const Precision precision = each_precision();
-  for (const Shape shape : solver_shapes) {
-    for (const int nrhs : {0, 2, 4, 8, 32, 50}) {
-      const Contract contract = least_squares_contract(nrhs);
-      check_every_way(contract, precision, pose_all(contract, easy_samples(shape, 2)));
-    }
-  }
+  for (const Shape shape : solver_shapes)
+    check_rhs_counts(least_squares_contract, precision, shape);
 }
 
 TEST_CASE("Right-hand sides of different scales are each solved accurately", "[qr_solve]") {

@@ -17,6 +17,15 @@ inline std::string with_rhs_count(const std::string &name, int nrhs) {
   return name + ", k = " + std::to_string(nrhs);
 }
 
+/// Makes a system with that many right-hand sides out of a sample.
+inline auto pose_system(int nrhs) {
+  return [nrhs](const Sample &sample) {
+    return Problem{sample.name,
+                   {.a = sample.a, .b = right_hand_sides(sample.a, nrhs)},
+                   solver_outcomes(sample.rank)};
+  };
+}
+
 /// For a routine that may return non_finite on finite input. Its check must see that this is just.
 inline std::set<Outcome> or_overflow(std::set<Outcome> outcomes) {
   outcomes.insert(Outcome::non_finite);
@@ -56,7 +65,16 @@ inline void check_digits(const Routine &routine, const Problem &problem, const C
 inline void check_rhs_counts(SolverContract contract_for, Precision precision, Shape shape) {
   for (const int nrhs : {0, 2, 4, 9, 50}) {
     const Contract contract = contract_for(nrhs);
-    check_every_way(contract, precision, pose_all(contract, easy_samples(shape, 2)));
+    auto problems = pose_all(contract, easy_samples(shape, 2));
+    // One bad column fails them all, also those that a GPU takes in another pass.
+    for (const int column : {0, nrhs - 1}) {
+      if (nrhs == 0) break;
+      problems.push_back({"NaN in column " + std::to_string(column),
+                          problems.front().arguments,
+                          {Outcome::non_finite}});
+      problems.back().arguments.b(0, column) = not_a_number;
+    }
+    check_every_way(contract, precision, problems);
   }
 }
 

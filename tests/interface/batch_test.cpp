@@ -84,6 +84,47 @@ TEST_CASE("Batch calls label their launches and do not fence", "[batch]") {
   }
 }
 
+/// Fills a batch with copies of a few matrices, or counts the entries that are not those of their
+/// R.
+template <class Layout>
+struct Copies {
+  static constexpr int period = 7;
+  Kokkos::View<float ***, Layout> a;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t b) const {
+    for (int i = 0; i < a.extent_int(1); ++i) {
+      for (int j = 0; j < a.extent_int(2); ++j)
+        a(b, i, j) = static_cast<float>((b % period + 1) * (i == j ? 99 : 1));
+    }
+  }
+  KOKKOS_FUNCTION void operator()(std::int64_t b, std::int64_t &wrong) const {
+    for (int i = 0; i < a.extent_int(1); ++i) {
+      for (int j = 0; j < a.extent_int(2); ++j)
+        wrong += a(b, i, j) == (i > j ? 0 : a(b % period, i, j)) ? 0 : 1;
+    }
+  }
+};
+
+template <class Layout>
+std::int64_t wrong_entries_of_huge_qr(int n) {
+  const std::int64_t count = (std::int64_t{1} << 31U) / (n * n) + 1001;
+  const Copies<Layout> copies{Kokkos::View<float ***, Layout>("a", count, n, n)};
+  const Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>> all(0, count);
+  Kokkos::parallel_for(all, copies);
+  batch::qr(Exec(), copies.a);
+  std::int64_t wrong = 0;
+  Kokkos::parallel_reduce(all, copies, wrong);
+  return wrong;
+}
+
+TEST_CASE("A batch may have more entries than an int can count", "[.huge]") {
+  for (const int n : {3, 12, 40}) {
+    CAPTURE(n);
+    CHECK(wrong_entries_of_huge_qr<Kokkos::LayoutLeft>(n) == 0);
+    CHECK(wrong_entries_of_huge_qr<Kokkos::LayoutRight>(n) == 0);
+  }
+}
+
 TEST_CASE("The SIMD width follows the architecture that Kokkos is told of", "[batch]") {
 #if defined(KOKKOS_ARCH_AVX2) || defined(KOKKOS_ARCH_AVX512XEON) || defined(KOKKOS_ARCH_ARM_NEON)
   STATIC_REQUIRE(batched_linalg::simd_width<double> > 1);

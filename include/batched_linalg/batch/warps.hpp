@@ -153,12 +153,15 @@ bool try_warps(const char *label, const Exec &exec, const Job &job) {
       wanted += size_of(m);
   }
 
-  // A batch that leaves the GPU idle gets more lanes.
+  // A batch that leaves the GPU idle gets up to a lane for each row or column.
   const std::int64_t spare_lanes = exec.concurrency() / tuning::idle_fraction / job.count;
+  const int extent = max(job.operands[0].rows, job.operands[0].cols);
+  const auto wants_more = [&](int lanes) {
+    return wanted * sizeof(T) > Job::Tuning::bytes_per_lane * lanes ||
+           (2 * lanes <= spare_lanes && lanes < extent);
+  };
   int shift = 1;
-  while (1 << shift < warp_size &&
-         (wanted * sizeof(T) > Job::Tuning::bytes_per_lane << shift || 2 << shift <= spare_lanes))
-    ++shift;
+  while (1 << shift < warp_size && wants_more(1 << shift)) ++shift;
 
   const int matrices = warp_size >> shift;
   // An odd multiple of the lanes puts the matrices of a half-warp on different banks.

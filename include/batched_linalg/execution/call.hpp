@@ -3,9 +3,9 @@
 
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/core/operand.hpp>
+#include <batched_linalg/execution/alone.hpp>
 #include <batched_linalg/execution/handles.hpp>
 #include <batched_linalg/execution/in_memory.hpp>
-#include <batched_linalg/execution/in_stripes.hpp>
 #include <batched_linalg/execution/register_mapping.hpp>
 #include <batched_linalg/execution/routine.hpp>
 #include <batched_linalg/execution/tuning.hpp>
@@ -16,105 +16,9 @@
 
 namespace batched_linalg::detail {
 
-template <class M, class Tuning>
-inline constexpr bool is_small_and_static =
-    M::static_rows >= 0 && M::static_cols >= 0 && M::static_rows <= tuning::unrolled_extent &&
-    M::static_cols <= tuning::unrolled_extent &&
-    M::static_rows * M::static_cols <= Tuning::unrolled_entries;
-
-BATCHED_LINALG_INLINE constexpr std::size_t entries(const Shape &m) {
-  return static_cast<std::size_t>(m.rows) * m.cols;
-}
-
-BATCHED_LINALG_INLINE constexpr std::size_t first_entries(const Shape &m, const auto &.../*rest*/) {
-  return entries(m);
-}
-
 /// What a call returns: an int, unless the routine names another type.
 template <class Algorithm, Real T>
 using ResultOf = typename Algorithm::template Result<T>;
-
-/// What the type of a small, static operand leaves open. It passes in two registers; a whole
-/// operand would pass through memory, and keep a CPU from overlapping one matrix with the next.
-template <class M>
-struct StaticOperand {
-  decltype(M::at) at;
-  bool given;
-
-  BATCHED_LINALG_INLINE M whole() const { return {{M::static_rows, M::static_cols, given}, at}; }
-};
-
-template <class Algorithm, class... Ms>
-BATCHED_LINALG_FLAT auto run_unrolled(Algorithm algorithm, StaticOperand<Ms>... operands) {
-  RegisterMapping<OwnTile> mapping;
-  return algorithm.run(mapping, operands.whole()...);
-}
-
-template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_FLAT_OUT_OF_LINE auto run_in_stripes(Algorithm algorithm, T *__restrict buffer,
-                                                    T *workspace, Ms... operands) {
-  StripedMapping<T> mapping(buffer, workspace);
-  return algorithm.run(mapping, operands...);
-}
-
-template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_FLAT_OUT_OF_LINE auto run_on_stack(Algorithm algorithm, T *workspace,
-                                                  const Ms &...operands) {
-  alignas(64) T buffer[tuning::striped_bytes / sizeof(T)];
-  return run_in_stripes(algorithm, buffer, workspace, operands...);
-}
-
-template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_FLAT auto run_in_place(Algorithm algorithm, T *workspace, Ms... operands) {
-  InPlaceMapping<T, Solo> mapping({}, workspace);
-  return algorithm.run(mapping, operands...);
-}
-
-/// The type of an operand that is known to be N × N, or one right-hand side.
-template <class M, int N, bool RightHandSide>
-using AsSquare =
-    std::conditional_t<MaybeGiven<M>, Operand<decltype(M::at), N, RightHandSide ? 1 : N>, M>;
-
-/// Runs unrolled code if the operands have those shapes, for this N or a smaller one.
-template <int N, class Algorithm, class... Ms, int... Position>
-BATCHED_LINALG_INLINE bool try_squares(int &result, const Algorithm &algorithm,
-                                       std::integer_sequence<int, Position...> positions,
-                                       const Ms &...operands) {
-  if constexpr (N < 2) {
-    return false;
-  } else {
-    constexpr int rhs = Algorithm::right_hand_sides;
-    if (((operands.given && !operands.is(N, Position == rhs ? 1 : N)) || ...))
-      return try_squares<N - 1>(result, algorithm, positions, operands...);
-    result = run_unrolled(
-        algorithm, StaticOperand<AsSquare<Ms, N, Position == rhs>>{operands.at, operands.given}...);
-    return true;
-  }
-}
-
-template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
-                                     const Ms &...operands) {
-  if constexpr (Algorithm::worth_a_copy && Algorithm::unrolls &&
-                (is_small_and_static<Ms, typename Algorithm::Tuning> && ...)) {
-    return run_unrolled(algorithm, StaticOperand<Ms>{operands.at, operands.given}...);
-  } else {
-    if constexpr (constexpr int most = Algorithm::Tuning::unrolled_squares;
-                  most > 0 && !on_device) {
-      int result = 0;
-      if (try_squares<most>(result, algorithm, std::make_integer_sequence<int, sizeof...(Ms)>(),
-                            operands...))
-        return result;
-    }
-    if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
-      if (first_entries(operands...) >= Algorithm::Tuning::striped_entries &&
-          striped_size<Algorithm, T>(operands...) <= tuning::striped_bytes / sizeof(T)) {
-        return run_on_stack(algorithm, workspace, operands...);
-      }
-    }
-    return run_in_place(algorithm, workspace, operands...);
-  }
-}
 
 template <class Algorithm, Real T, class... Ms>
 BATCHED_LINALG_INLINE auto run_by_group(const Algorithm &algorithm, const LaneGroup &group,
@@ -248,18 +152,9 @@ auto call_on_host(const R &routine, const A &a, const Ms &...rest) {
   T small[on_stack];
   const std::size_t size = workspace_size(routine, a, rest...);
   const auto large = size > on_stack ? std::make_unique<T[]>(size) : nullptr;
-  T *const workspace = large ? large.get() : small;
   const typename R::Algorithm &algorithm = routine;
-  if constexpr (R::worth_a_copy && !(is_small_and_static<A, typename R::Tuning> && ... &&
-                                     is_small_and_static<Ms, typename R::Tuning>)) {
-    const std::size_t copies = striped_size<R, T>(oriented<R>(a), oriented<R>(rest)...);
-    if (copies > tuning::striped_bytes / sizeof(T)) {
-      const auto buffer = std::make_unique_for_overwrite<Pack<T>[]>(copies / simd_width<T>);
-      return run_in_stripes(algorithm, reinterpret_cast<T *>(buffer.get()), workspace,
-                            oriented<R>(a), oriented<R>(rest)...);
-    }
-  }
-  return run_alone(algorithm, workspace, oriented<R>(a), oriented<R>(rest)...);
+  return run_with_heap(algorithm, large ? large.get() : small, oriented<R>(a),
+                       oriented<R>(rest)...);
 }
 
 /// The forms of a call that writes two matrices.

@@ -36,6 +36,7 @@ struct Adjacent {
 /// dot(v, j)                     | v . a_j, without the head
 /// add_multiple(v, s, j)         | a_j += s v
 /// add_multiples(v, s, first)    | a_j += s(j) v, for every column j from first on
+/// add_projection(v, s, j)       | a_j += s (v . a_j) v
 /// add_projections(v, s, first)  | a_j += s() (v . a_j) v, for every column j from first on
 ///
 /// Shared by all workers         | Meaning

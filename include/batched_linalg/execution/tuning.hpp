@@ -113,7 +113,7 @@ struct Product : Default {
 };
 
 struct LU : Default {
-  static constexpr int unrolled_squares = 4;
+  static constexpr int unrolled_squares = 4, striped_entries = 50;
   static constexpr std::size_t wide_pack_bytes = std::size_t{48} << 10U;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 4}, Tiling{2, 2, 6, 6, 3},
                              Tiling{2, 2, 8, 8, 2}, Tiling{2, 4, 10, 5, 3}, Tiling{4, 4, 6, 6, 3},

@@ -59,6 +59,9 @@ BATCHED_LINALG_INLINE void eliminate(A &a, const auto &also, B &...b) {
   using T = NumberOf<A>;
   a.each_step(a.cols() - 1, [&](auto k) {
     auto p = pivot_row(a, k);
+    T pivot = 0;
+    if constexpr (TakesAnyRow<A>)
+      pivot = a.shared(p, k);  // The division need not await the exchange.
     exchange_rows(a, k, p, [&](const auto &exchange) {
       if constexpr (KeepL) {
         exchange(a, 0);
@@ -68,8 +71,9 @@ BATCHED_LINALG_INLINE void eliminate(A &a, const auto &also, B &...b) {
       (exchange(b, 0), ...);
     });
     auto v = a.below(k, k);
+    if constexpr (!TakesAnyRow<A>) pivot = v.head;
     // Below a pivot this small there is nothing to eliminate.
-    T scale = select(abs(v.head) < T(smallest_normal<T>), T(0), -reciprocal(v.head));
+    T scale = select(abs(pivot) < T(smallest_normal<T>), T(0), -reciprocal(pivot));
     v.set_head(T(0));
     const auto subtract = [&](auto &m, auto first) {
       m.add_multiples(v, [&](auto j) { return scale * exchanged_entry(m, k, j); }, first);

@@ -36,6 +36,18 @@ BATCHED_LINALG_INLINE CountOf<NumberOf<A>> pivot_row(const A &a, auto k) {
   }
 }
 
+template <class T>
+BATCHED_LINALG_INLINE void exchange_if(const MaskOf<T> &condition, T &x, T &y) {
+  T old = x;
+  x = select(condition, y, old);
+  y = select(condition, old, y);
+}
+
+/// A CPU cannot predict a pivot's row, so it does best to use it only as an address.
+template <class A>
+concept TakesAnyRow =
+    !on_device && Real<NumberOf<A>> && !InThreadRegisters<A> && !InSeveralLanes<A>;
+
 /// Whether it costs less to serve each lane than each of so many candidates.
 template <PacksInMemory A>
 BATCHED_LINALG_INLINE constexpr bool repays_by_lane(int candidates) {
@@ -54,16 +66,22 @@ BATCHED_LINALG_INLINE void exchange_rows(const A &a, auto k, const CountOf<Numbe
       if (repays_by_lane<A>(a.cols() - k))
         return f([&](auto &b, int first) { exchange_by_lane(b.access(), k, p, first, b.cols()); });
     }
-    a.sync();
-    a.each_match(k + 1, a.cols(), p, [&](int i, const auto &match) {
+    const auto exchange_with = [&](int i, const auto &match) {
       f([&](auto &b, int first) {
         b.across(first, [&](int j) {
           auto x = b.shared(k, j), y = b.shared(i, j);
-          b.write(k, j, select(match, y, x));
-          b.write(i, j, select(match, x, y));
+          exchange_if(match, x, y);
+          b.write(k, j, x);
+          b.write(i, j, y);
         });
       });
-    });
+    };
+    a.sync();
+    if constexpr (TakesAnyRow<A>) {
+      exchange_with(p, true);
+    } else {
+      a.each_match(k + 1, a.cols(), p, exchange_with);
+    }
     a.sync();
   }
 }
@@ -88,17 +106,11 @@ BATCHED_LINALG_INLINE void exchange_columns(A &a, int k, const CountOf<NumberOf<
   a.each_match(k + 1, count, p, [&](int j, const auto &match) {
     a.each_row_group(0, [&](auto rows) {
       auto x = a.get(rows, k), y = a.get(rows, j);
-      a.put(rows, k, select(match, y, x));
-      a.put(rows, j, select(match, x, y));
+      exchange_if(match, x, y);
+      a.put(rows, k, x);
+      a.put(rows, j, y);
     });
   });
-}
-
-template <class T>
-BATCHED_LINALG_INLINE void exchange_if(const MaskOf<T> &condition, T &x, T &y) {
-  T old = x;
-  x = select(condition, y, old);
-  y = select(condition, old, y);
 }
 
 /// Exchanges values k and p of some that are kept per column, by one worker.

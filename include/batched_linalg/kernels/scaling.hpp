@@ -134,11 +134,21 @@ BATCHED_LINALG_INLINE auto unscale_triangle(A &a, const Scaling &scaling) {
   return has_non_finite(a) || scaling.non_finite;
 }
 
-/// x a b for powers of two a and b, with no overflow or underflow on the way.
+/// Two powers of two, joined if they cancel, so that neither overflows or underflows on the way.
+template <class T>
+struct TwoFactors {
+  T first, second;
+
+  BATCHED_LINALG_INLINE TwoFactors(const T &a, const T &b) {
+    auto cancel = min(a, b) < T(1) && max(a, b) > T(1);
+    first = select(cancel, a * b, a), second = select(cancel, T(1), b);
+  }
+  BATCHED_LINALG_INLINE auto times(const auto &x) const { return (x * first) * second; }
+};
+
 template <class T>
 BATCHED_LINALG_INLINE T times_both(const T &x, const T &a, const T &b) {
-  const auto cancel = min(a, b) < T(1) && max(a, b) > T(1);
-  return select(cancel, x * (a * b), (x * a) * b);
+  return TwoFactors<T>(a, b).times(x);
 }
 
 /// Likewise x a b c, where c may be at either end of the range.
@@ -152,9 +162,8 @@ BATCHED_LINALG_INLINE T times_three(const T &x, const T &a, const T &b, const T 
 /// the other lanes did.
 template <Distributed A, class T>
 BATCHED_LINALG_INLINE void multiply_column_by_both(A &a, auto j, const T &x, const T &y) {
-  auto cancel = min(x, y) < T(1) && max(x, y) > T(1);
-  T first = select(cancel, x * y, x), second = select(cancel, T(1), y);
-  a.each_row(j, [&](auto i) { a.set(i, j, (a(i, j) * first) * second + T(0)); });
+  TwoFactors<T> factors(x, y);
+  a.each_row(j, [&](auto i) { a.set(i, j, factors.times(a(i, j)) + T(0)); });
 }
 
 /// Divides a matrix by two powers of two.
