@@ -116,10 +116,13 @@ struct LUSubstituteRoutine : RoutineBase<LUSubstituteRoutine> {
     auto lu = mapping.open(LU);
     auto b = mapping.open_right_hand_sides(B);
     using Index = CountOf<NumberOf<decltype(b)>>;
-    lu.each_step(lu.cols(), [&](auto k) {
+    for (int k = 0; k < LU.cols; ++k) {
       const Index p = read_index(mapping, I, k);
-      if (any_lane(p < Index(int{k}) || p >= Index(lu.cols()))) Kokkos::abort(bad_index);
-      exchange_rows(lu, k, p, [&](const auto &exchange) { exchange(b, 0); });
+      if (any_lane(p < Index(k) || p >= Index(LU.cols))) Kokkos::abort(bad_index);
+    }
+    lu.each_step(lu.cols(), [&](auto k) {
+      exchange_rows(lu, k, read_index(mapping, I, k),
+                    [&](const auto &exchange) { exchange(b, 0); });
     });
     auto result = solve_checked(b, [&](auto j, const auto &divide) {
       forward_substitute(lu, b, j, [](auto x, int /*k*/, auto /*pivot*/) { return x; });

@@ -117,7 +117,7 @@ struct AdjacentProblems {
 template <class Exec, class Job, int Level>
 struct RowLanesKernel {
   using T = typename Job::T;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<tuning::team_lanes>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<batch_team_lanes>>;
   Job job;
   int matrices;  ///< In each team.
 
@@ -133,7 +133,7 @@ struct RowLanesKernel {
 
   void launch(const char *label, const Exec &exec, int lanes) const {
     Policy policy(exec, static_cast<int>(divide_up(job.outputs.count, matrices)),
-                  tuning::team_lanes / lanes, lanes);
+                  batch_team_lanes / lanes, lanes);
     policy.set_scratch_size(Level,
                             Kokkos::PerTeam((matrices * job.outputs.workspace + 1) * sizeof(T)));
     Kokkos::parallel_for(label, light_weight(policy), *this);
@@ -150,7 +150,7 @@ void launch_by_rows(const char *label, const Exec &exec, const Job &job) {
     const auto extent =
         static_cast<unsigned>(max(job.source.rows, job.source.cols) / tuning::rows_per_lane);
     const int lanes = static_cast<int>(min<unsigned>(std::bit_ceil(extent), warp_size));
-    const int seats = tuning::team_lanes / lanes;
+    const int seats = batch_team_lanes / lanes;
     if (share * seats <= capacity) return InScratch{job, seats}.launch(label, exec, lanes);
     if (share <= capacity) return InScratch{job, 1}.launch(label, exec, lanes);
     RowLanesKernel<Exec, Job, 1>{job, 1}.launch(label, exec, lanes);

@@ -66,7 +66,7 @@ class StagingMapping : public InPlaceMapping<T, LaneGroup> {
 template <class Exec, class Job>
 struct TeamKernel {
   using T = typename Job::Scalar;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<tuning::team_lanes>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<batch_team_lanes>>;
   Job job;
   int level;         ///< Of the scratch.
   std::size_t room;  ///< For the copies of one matrix's operands, in scalars.
@@ -92,7 +92,7 @@ void launch_teams(const char *label, const Exec &exec, const Job &job) {
   const int level = job.workspace <= capacity ? 0 : 1;
   const std::size_t share = max(job.workspace, min(wanted, capacity));
 
-  typename Kernel::Policy policy(exec, static_cast<int>(job.count), tuning::team_lanes);
+  typename Kernel::Policy policy(exec, static_cast<int>(job.count), batch_team_lanes);
   policy.set_scratch_size(level, Kokkos::PerTeam((share + 1) * sizeof(T)));
   Kokkos::parallel_for(label, light_weight(policy), Kernel{job, level, share - job.workspace});
 }

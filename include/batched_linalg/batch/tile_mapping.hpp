@@ -28,9 +28,8 @@ class TileMapping {
  public:
   static constexpr bool holds_several = true;
   /// Large matrices that are streamed would not fit the scratch of a full team.
-  static constexpr int team_size = lanes > warp_size
-                                       ? lanes
-                                       : tuning::team_lanes / (lanes == 1 && R * C > 16 ? 2 : 1);
+  static constexpr int team_size =
+      max(lanes, batch_team_lanes / (lanes == 1 && R * C > 16 ? 2 : 1));
   static constexpr int matrices = team_size / lanes;
 
  private:

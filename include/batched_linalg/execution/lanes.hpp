@@ -35,6 +35,9 @@ template <int Threads, int ResidentTeams>
 using TeamBounds = Kokkos::LaunchBounds<Threads, ResidentTeams>;
 #endif
 
+/// The lanes of a team that runs a batch, unless one matrix needs more.
+inline constexpr int batch_team_lanes = 128;
+
 /// Whether the threads of an execution space can exchange registers.
 template <class Space>
 concept HasWarps = std::same_as<Space, GpuSpace>;

@@ -5,19 +5,21 @@
 
 namespace batched_linalg::detail {
 
-/// A lane of a grid of P × L. The grid is part of a warp, whose other lanes make the same calls on
-/// other matrices, or it is a whole team. Then each column still lies in one warp.
+/// A lane of a grid of P × L. The grid is part of a warp, or it is whole warps of a team, and then
+/// each column still lies in one warp. The other lanes make the same calls on other matrices.
 template <int P, int L>
 struct TileLane {
   static constexpr int lanes = P * L;
   static constexpr bool spans_warps = lanes > warp_size;
   static constexpr int warp_columns = spans_warps ? warp_size / P : L;
 
-  int rank;  ///< In the warp, or in the team if the grid spans it.
+  static constexpr int grids = max(1, batch_team_lanes / lanes);
+
+  int rank;  ///< In the warp, or in the team if the grid spans warps.
 
   BATCHED_LINALG_INLINE int row() const { return (rank >> shift) & (P - 1); }
   BATCHED_LINALG_INLINE int column() const {
-    return (rank & (warp_columns - 1)) + (spans_warps ? rank / warp_size * warp_columns : 0);
+    return (rank & (warp_columns - 1)) + (spans_warps ? warp() * warp_columns : 0);
   }
   BATCHED_LINALG_INLINE bool owns_row(int i) const { return row() == (i & (P - 1)); }
   BATCHED_LINALG_INLINE bool owns_column(int j) const { return column() == (j & (L - 1)); }
@@ -98,9 +100,9 @@ struct TileLane {
     if constexpr (spans_warps) {
       constexpr int warps = lanes / warp_size;
       const T *board = post<T, P * warps>((rank & (warp_columns - 1)) == 0,
-                                          [&](T *to) { to[rank / warp_size * P + row()] = x; });
+                                          [&](T *to) { to[warp() * P + row()] = x; });
       x = 0;
-      unrolled<warps>([&](int warp) { x += board[warp * P + row()]; });
+      unrolled<warps>([&](int w) { x += board[w * P + row()]; });
     }
     return x;
   }
@@ -108,7 +110,11 @@ struct TileLane {
   template <class Mask>
   BATCHED_LINALG_INLINE Mask any(const Mask &condition) const {
     if constexpr (spans_warps) {
-      return team_vote(condition);
+      bool found = false;
+      unrolled<grids>([&](int other) {
+        found = (team_vote(condition && grid() == other) && grid() == other) || found;
+      });
+      return found;
     } else if constexpr (lanes > 1) {
       return (vote(condition) & lane_mask(rank & (warp_size - lanes), lanes)) != 0;
     } else {
@@ -120,6 +126,8 @@ struct TileLane {
   }
 
  private:
+  BATCHED_LINALG_INLINE int grid() const { return grids > 1 ? rank / lanes : 0; }
+  BATCHED_LINALG_INLINE int warp() const { return (rank & (lanes - 1)) / warp_size; }
   template <class T>
   BATCHED_LINALG_INLINE static T in_warp(const T &x, int i, int j) {
     return shuffle(x, (i & (P - 1)) * warp_columns + (j & (warp_columns - 1)), P * warp_columns);
@@ -127,8 +135,8 @@ struct TileLane {
 
   /// Has some lanes write Count values that all may then read.
   template <class T, int Count>
-  BATCHED_LINALG_INLINE static const T *post(bool writer, const auto &write) {
-    T *const board = team_array<T, Count>();
+  BATCHED_LINALG_INLINE const T *post(bool writer, const auto &write) const {
+    T *const board = team_array<T, grids * Count>() + grid() * Count;
     team_barrier();
     if (writer) write(board);
     team_barrier();

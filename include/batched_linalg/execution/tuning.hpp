@@ -23,8 +23,6 @@ inline constexpr std::size_t all_buffers_bytes = std::size_t{256} << 20U;
 
 // ---- A batch on a GPU
 
-inline constexpr int team_lanes = 128;
-
 /// The most scratch that a warp of matrices in lock-step takes.
 inline constexpr std::size_t warp_bytes = std::size_t{48} << 10U;
 /// They get more lanes while the batch has under this fraction of the GPU's threads.
@@ -90,9 +88,9 @@ struct Householder : Default {
                              Tiling{8, 4, 8, 8, 2},        // 64 × 32
                              Tiling{8, 4, 16, 4, 2},       // 128 × 16
                              Tiling{32, 4, 12, 3, 3},      // 384 × 12
-                             Tiling{4, 16, 12, 3, 6},      // 48 × 48
-                             Tiling{8, 8, 10, 5, 6},       // 80 × 40
-                             Tiling{4, 32, 16, 2, 3},      // 64 × 64
+                             Tiling{4, 16, 12, 3, 3},      // 48 × 48
+                             Tiling{8, 8, 10, 5, 3},       // 80 × 40
+                             Tiling{4, 16, 16, 4, 2},      // 64 × 64
                              Tiling{8, 16, 12, 3, 3},      // 96 × 48
                              Tiling{8, 16, 16, 4, 2},      // 128 × 64
                              Tiling{8, 32, 16, 4, 1}>;     // 128 × 128
@@ -118,13 +116,13 @@ struct LU : Default {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 4}, Tiling{2, 2, 6, 6, 3},
                              Tiling{2, 2, 8, 8, 2}, Tiling{2, 4, 10, 5, 3}, Tiling{4, 4, 6, 6, 3},
                              Tiling{4, 4, 8, 8, 2}, Tiling{4, 8, 10, 5, 3}, Tiling{4, 8, 12, 6, 2},
-                             Tiling{8, 8, 7, 7, 4}, Tiling{8, 8, 8, 8, 4}, Tiling{8, 16, 12, 6, 2},
+                             Tiling{8, 8, 7, 7, 2}, Tiling{8, 8, 8, 8, 2}, Tiling{8, 16, 12, 6, 2},
                              Tiling{16, 16, 8, 8, 1}>;
 };
 struct Inverse : Default {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{2, 4, 6, 3, 3},
                              Tiling{2, 8, 8, 2, 3}, Tiling{4, 8, 6, 3, 3}, Tiling{4, 8, 8, 4, 2},
-                             Tiling{4, 16, 12, 3, 4}, Tiling{8, 16, 8, 4, 2}>;
+                             Tiling{4, 16, 12, 3, 2}, Tiling{8, 16, 8, 4, 2}>;
 };
 struct Cholesky : Default {
   static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
@@ -132,7 +130,7 @@ struct Cholesky : Default {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
                              Tiling{2, 2, 8, 8, 3}, Tiling{4, 2, 5, 10, 3}, Tiling{4, 4, 6, 6, 4},
                              Tiling{4, 4, 8, 8, 4}, Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2},
-                             Tiling{8, 8, 12, 12, 4}, Tiling{16, 8, 8, 16, 2}>;
+                             Tiling{8, 8, 12, 12, 2}, Tiling{16, 8, 8, 16, 2}>;
 };
 
 /// Solving with a factor that the caller has.
@@ -146,7 +144,7 @@ struct Substitution : Default {
 };
 struct LUSubstitution : Default {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 2},
-                             Tiling{8, 4, 4, 8, 4}, Tiling{8, 8, 8, 8, 4}, Tiling{16, 16, 8, 8, 1}>;
+                             Tiling{8, 4, 4, 8, 4}, Tiling{8, 8, 8, 8, 2}, Tiling{16, 16, 8, 8, 1}>;
 };
 
 /// A pack exchanges columns lane by lane. Outside the first cache that costs more than it gains.
@@ -188,8 +186,9 @@ struct LeftSVD : QRIteration {
   using Tilings = TilingList<Tiling{1, 1, 8, 8, 4}>;
 };
 struct RightVectors : Default {
-  using Tilings = TilingList<Tiling{1, 4, 8, 2, 5}, Tiling{1, 8, 16, 2, 3}, Tiling{2, 8, 12, 3, 3},
-                             Tiling{2, 8, 16, 4, 2}, Tiling{4, 32, 16, 2, 3}>;
+  using Tilings =
+      TilingList<Tiling{1, 4, 8, 2, 5}, Tiling{1, 8, 16, 2, 3}, Tiling{2, 8, 12, 3, 3},
+                 Tiling{2, 8, 16, 4, 2}, Tiling{4, 16, 12, 3, 3}, Tiling{4, 16, 16, 4, 2}>;
 };
 
 }  // namespace batched_linalg::detail::tuning
