@@ -1,7 +1,7 @@
 // Q B, for a Q kept as reflectors.
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::apply_q {
+namespace bench::timed_apply_q {
 namespace {
 
 struct ApplyQ {
@@ -37,4 +37,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::apply_q
+}  // namespace bench::timed_apply_q

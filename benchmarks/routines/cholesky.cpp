@@ -1,7 +1,7 @@
 // The Cholesky factor.
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::cholesky {
+namespace bench::timed_cholesky {
 namespace {
 
 struct Cholesky {
@@ -23,4 +23,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::cholesky
+}  // namespace bench::timed_cholesky

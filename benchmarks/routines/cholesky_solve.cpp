@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::cholesky_solve {
+namespace bench::timed_cholesky_solve {
 namespace {
 
 struct CholeskySolve {
@@ -36,4 +36,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::cholesky_solve
+}  // namespace bench::timed_cholesky_solve

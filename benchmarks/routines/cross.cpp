@@ -8,7 +8,7 @@
 #include "interfaces/add_routine.hpp"
 #include "interfaces/indices.hpp"
 
-namespace bench::routines::cross {
+namespace bench::timed_cross {
 namespace {
 
 template <std::floating_point T>
@@ -94,4 +94,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::cross
+}  // namespace bench::timed_cross

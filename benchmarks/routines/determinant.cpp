@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::determinant {
+namespace bench::timed_determinant {
 namespace {
 
 struct Determinant {
@@ -37,4 +37,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::determinant
+}  // namespace bench::timed_determinant

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::evd {
+namespace bench::timed_evd {
 namespace {
 
 struct Evd {
@@ -40,4 +40,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::evd
+}  // namespace bench::timed_evd

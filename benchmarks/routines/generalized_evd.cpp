@@ -1,7 +1,7 @@
 // A x = λ B x, with vectors.
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::generalized_evd {
+namespace bench::timed_generalized_evd {
 namespace {
 
 struct GeneralizedEvd {
@@ -37,4 +37,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::generalized_evd
+}  // namespace bench::timed_generalized_evd

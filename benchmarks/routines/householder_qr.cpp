@@ -1,7 +1,7 @@
 // QR with Q kept as reflectors.
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::householder_qr {
+namespace bench::timed_householder_qr {
 namespace {
 
 struct HouseholderQr {
@@ -28,4 +28,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::householder_qr
+}  // namespace bench::timed_householder_qr

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::inverse {
+namespace bench::timed_inverse {
 namespace {
 
 struct Inverse {
@@ -31,4 +31,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::inverse
+}  // namespace bench::timed_inverse

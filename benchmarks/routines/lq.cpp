@@ -1,7 +1,7 @@
 // LQ with the thin Q.
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::lq {
+namespace bench::timed_lq {
 namespace {
 
 struct Lq {
@@ -28,4 +28,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::lq
+}  // namespace bench::timed_lq

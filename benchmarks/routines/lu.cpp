@@ -4,7 +4,7 @@
 #include "interfaces/add_routine.hpp"
 #include "interfaces/indices.hpp"
 
-namespace bench::routines::lu {
+namespace bench::timed_lu {
 namespace {
 
 struct Lu {
@@ -20,7 +20,7 @@ struct Lu {
 };
 
 struct LuCalls : WithIndices {
-  [[maybe_unused]] KOKKOS_FUNCTION static constexpr std::size_t Real_scratch_size(int n) {
+  KOKKOS_FUNCTION static constexpr std::size_t Real_scratch_size(int n) {
     return bl::LUDecomposition::Real_scratch_size(n);
   }
   KOKKOS_FORCEINLINE_FUNCTION static void execute(const auto &tm, auto *a, auto *scratch,
@@ -45,4 +45,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::lu
+}  // namespace bench::timed_lu

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::lu_solve {
+namespace bench::timed_lu_solve {
 namespace {
 
 struct LuSolve {
@@ -33,4 +33,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::lu_solve
+}  // namespace bench::timed_lu_solve

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::matmul {
+namespace bench::timed_matmul {
 namespace {
 
 struct MatMul {
@@ -28,4 +28,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::matmul
+}  // namespace bench::timed_matmul

@@ -5,7 +5,7 @@
 #include "interfaces/add_routine.hpp"
 #include "interfaces/indices.hpp"
 
-namespace bench::routines::maxvol {
+namespace bench::timed_maxvol {
 namespace {
 
 struct Maxvol {
@@ -53,4 +53,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::maxvol
+}  // namespace bench::timed_maxvol

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::min_norm_solve {
+namespace bench::timed_min_norm_solve {
 namespace {
 
 struct MinNormSolve {
@@ -59,4 +59,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::min_norm_solve
+}  // namespace bench::timed_min_norm_solve

@@ -4,7 +4,7 @@
 #include "interfaces/add_routine.hpp"
 #include "interfaces/indices.hpp"
 
-namespace bench::routines::pivoted_qr {
+namespace bench::timed_pivoted_qr {
 namespace {
 
 struct PivotedQr {
@@ -46,4 +46,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::pivoted_qr
+}  // namespace bench::timed_pivoted_qr

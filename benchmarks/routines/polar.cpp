@@ -4,7 +4,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::polar {
+namespace bench::timed_polar {
 namespace {
 
 struct Polar {
@@ -43,4 +43,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::polar
+}  // namespace bench::timed_polar

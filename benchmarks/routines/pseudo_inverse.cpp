@@ -1,7 +1,7 @@
 // The pseudo-inverse, for any shape and rank.
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::pseudo_inverse {
+namespace bench::timed_pseudo_inverse {
 namespace {
 
 struct PseudoInverse {
@@ -34,4 +34,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::pseudo_inverse
+}  // namespace bench::timed_pseudo_inverse

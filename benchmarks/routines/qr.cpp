@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::qr {
+namespace bench::timed_qr {
 namespace {
 
 struct Qr {
@@ -30,4 +30,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::qr
+}  // namespace bench::timed_qr

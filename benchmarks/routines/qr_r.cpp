@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::qr_r {
+namespace bench::timed_qr_r {
 namespace {
 
 struct QrR {
@@ -30,4 +30,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::qr_r
+}  // namespace bench::timed_qr_r

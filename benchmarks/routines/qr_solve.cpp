@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::qr_solve {
+namespace bench::timed_qr_solve {
 namespace {
 
 struct QrSolve {
@@ -38,4 +38,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::qr_solve
+}  // namespace bench::timed_qr_solve

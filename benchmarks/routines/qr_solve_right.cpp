@@ -1,7 +1,7 @@
 // Least squares, X A = B.
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::qr_solve_right {
+namespace bench::timed_qr_solve_right {
 namespace {
 
 struct QrSolveRight {
@@ -34,4 +34,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::qr_solve_right
+}  // namespace bench::timed_qr_solve_right

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::singular_values {
+namespace bench::timed_singular_values {
 namespace {
 
 struct SingularValues {
@@ -34,4 +34,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::singular_values
+}  // namespace bench::timed_singular_values

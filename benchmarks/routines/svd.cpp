@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::svd {
+namespace bench::timed_svd {
 namespace {
 
 struct Svd {
@@ -33,4 +33,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::svd
+}  // namespace bench::timed_svd

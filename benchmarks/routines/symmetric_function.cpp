@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::symmetric_function {
+namespace bench::timed_symmetric_function {
 namespace {
 
 struct SquareRoot {
@@ -35,4 +35,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::symmetric_function
+}  // namespace bench::timed_symmetric_function

@@ -3,7 +3,7 @@
 
 #include "interfaces/add_routine.hpp"
 
-namespace bench::routines::triangular_solve {
+namespace bench::timed_triangular_solve {
 namespace {
 
 struct TriangularSolve {
@@ -38,4 +38,4 @@ const Registration registration([] {
 });
 
 }  // namespace
-}  // namespace bench::routines::triangular_solve
+}  // namespace bench::timed_triangular_solve

@@ -125,7 +125,8 @@ struct LUSubstituteRoutine : RoutineBase<LUSubstituteRoutine> {
                     [&](const auto &exchange) { exchange(b, 0); });
     });
     auto result = solve_checked(b, [&](auto j, const auto &divide) {
-      forward_substitute(lu, b, j, [](auto x, int /*k*/, auto /*pivot*/) { return x; });
+      forward_substitute(lu, b, j,
+                         [](const auto &x, int /*k*/, const auto & /*pivot*/) { return x; });
       back_substitute(lu, b, j, divide);
     });
     mapping.store(b, B);

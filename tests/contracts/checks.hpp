@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
+#include "harness/run.hpp"
 #include "oracle/accuracy.hpp"
 #include "oracle/samples.hpp"
 
