@@ -136,7 +136,12 @@ const Contract &each_contract() { return each_of(contracts()); }
 const Contract &each_contract_with_wrong_calls() { return each_of(contracts_with_wrong_calls()); }
 
 Precision each_precision() {
+#ifdef BATCHED_LINALG_ONLY_SCALAR
+  const Precision precision =
+      sizeof(BATCHED_LINALG_ONLY_SCALAR) == sizeof(float) ? Precision::float32 : Precision::float64;
+#else
   const Precision precision = GENERATE(Precision::float64, Precision::float32);
+#endif
   reseed(Catch::getSeed());  // A test sees the same matrices whichever tests ran before it.
   return precision;
 }

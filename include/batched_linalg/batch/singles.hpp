@@ -56,6 +56,12 @@ struct StripesKernel {
   int adjacent;       ///< The matrices of a chunk.
   std::size_t share;  ///< The scalars of buffer for each.
 
+  BATCHED_LINALG_INLINE static std::size_t share_of(const Job &of) {
+    return of.with_operands(0, [](const auto &...operands) {
+      return striped_size<typename Job::Algorithm, T>(operands...);
+    });
+  }
+
   BATCHED_LINALG_FLAT_OUT_OF_LINE void operator()(std::int64_t chunk,
                                                   Pack<T> *__restrict packs) const {
     T *const buffer = reinterpret_cast<T *>(packs);
@@ -85,9 +91,7 @@ void launch_one_at_a_time(const char *label, const Exec &exec, const Job &job) {
   using T = typename Job::Scalar;
   if constexpr (OnHost<Exec> && Job::Algorithm::worth_a_copy) {
     constexpr int width = simd_width<T>;
-    const std::size_t share = job.with_operands(0, [](const auto &...operands) {
-      return striped_size<typename Job::Algorithm, T>(operands...);
-    });
+    const std::size_t share = StripesKernel<Job>::share_of(job);
     const int adjacent = job.operands[0].batch_stride == 1 &&
                                  job.count >= 4 * width * exec.concurrency() &&
                                  share * width * sizeof(T) <= tuning::cpu_buffer_bytes

@@ -34,11 +34,13 @@ class TileMapping {
 
  private:
   static constexpr int scratch_stride = lanes + max(1, 16 / matrices);  // avoids bank conflicts
+  static constexpr int traded_columns = R <= 8 ? 2 : 1;                 // between two barriers
   static constexpr bool may_trade = lanes > 4 && matrices > 1 && R *C > 16;
 
  public:
   static constexpr int scratch_size =
-      lanes == 1 ? matrices * R * C * 17 / 16 : (may_trade ? R * matrices * scratch_stride : 0);
+      lanes == 1 ? matrices * R * C * 17 / 16
+                 : (may_trade ? traded_columns * R * matrices * scratch_stride : 0);
 
   BATCHED_LINALG_INLINE static bool streams(const BatchOperand<T> &m) {
     const int size = m.rows * m.cols;
@@ -194,19 +196,18 @@ class TileMapping {
   BATCHED_LINALG_INLINE void trade(T (&slots)[R][Slots], Seat from, Seat to) const {
     T *const give = scratch_ + from.matrix * scratch_stride + from.lane;
     const T *const take = scratch_ + to.matrix * scratch_stride + to.lane;
-    BATCHED_LINALG_UNROLL
-    for (int c = 0; c < Slots; ++c) {
+    unrolled<divide_up(Slots, traded_columns)>([&](int round) {
+      const auto each = [&](const auto &f) {
+        unrolled<traded_columns * R>([&](int k) {
+          const int r = k % R, c = round * traded_columns + k / R;
+          if (c < Slots && moves<M>(r, c)) f(slots[r][c], k * matrices * scratch_stride);
+        });
+      };
       team_barrier();
-      BATCHED_LINALG_UNROLL
-      for (int r = 0; r < R; ++r) {
-        if (moves<M>(r, c)) give[r * matrices * scratch_stride] = slots[r][c];
-      }
+      each([&](const T &slot, int place) { give[place] = slot; });
       team_barrier();
-      BATCHED_LINALG_UNROLL
-      for (int r = 0; r < R; ++r) {
-        if (moves<M>(r, c)) slots[r][c] = take[r * matrices * scratch_stride];
-      }
-    }
+      each([&](T &slot, int place) { slot = take[place]; });
+    });
   }
 
   unsigned rank_;

@@ -42,7 +42,7 @@ struct Default {
   /// On a CPU, so do run-time sizes for square matrices from 2 up to this, with one right-hand
   /// side.
   static constexpr int unrolled_squares = 0;
-  /// A CPU makes that copy of one matrix from this many entries on.
+  /// A CPU copies one matrix into SIMD stripes from this many entries on.
   static constexpr int striped_entries = 37;
   /// On a CPU, packs are this many registers wide while all operands fit in wide_pack_bytes, and
   /// two registers wide while they fit in narrow_pack_bytes. Beyond that, matrices are taken one at
@@ -96,6 +96,7 @@ struct Householder : Default {
                              Tiling{8, 32, 16, 4, 1}>;     // 128 × 128
 };
 
+/// QR that keeps its reflectors, and their product with another matrix.
 struct Reflectors : Default {
   using Tilings = Householder::Tilings;
 };
@@ -157,7 +158,6 @@ struct ColumnPivoting : Default {
 /// The sweeps wait on roots and divisions, which only wide packs hide.
 struct QRIteration : Default {
   static constexpr int wide_pack_registers = 3;
-
   static constexpr bool lock_step = true;
   static constexpr std::size_t bytes_per_lane = 720;
 };
@@ -188,7 +188,7 @@ struct LeftSVD : QRIteration {
 struct RightVectors : Default {
   using Tilings =
       TilingList<Tiling{1, 4, 8, 2, 5}, Tiling{1, 8, 16, 2, 3}, Tiling{2, 8, 12, 3, 3},
-                 Tiling{2, 8, 16, 4, 2}, Tiling{4, 16, 12, 3, 3}, Tiling{4, 16, 16, 4, 2}>;
+                 Tiling{2, 8, 16, 4, 2}, Tiling{4, 16, 12, 3, 3}, Tiling{4, 32, 16, 2, 3}>;
 };
 
 }  // namespace batched_linalg::detail::tuning

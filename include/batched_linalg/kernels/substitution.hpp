@@ -27,7 +27,9 @@ BATCHED_LINALG_INLINE void each_short_step(const A &a, const auto &f) {
 /// Finds entry k of the solution in column j of b, and takes it out of the rows that v covers.
 template <Distributed B>
 BATCHED_LINALG_INLINE void substitute(const auto &v, B &b, auto k, auto j, const auto &divide) {
-  const NumberOf<B> x = divide(b.entry(k, j), k, v.head);
+  using T = NumberOf<B>;
+  // A GPU divides zero slowly, so idle lanes divide one.
+  const T entry = b.entry(k, j), x = divide(j.active ? entry : T(1), k, v.head);
   b.add_multiple(v, -x, j);
   b.set_entry(k, j, x);
 }
@@ -49,7 +51,9 @@ BATCHED_LINALG_INLINE void forward_substitute(const L &l, B &b, auto j, const au
 template <Distributed B>
 BATCHED_LINALG_INLINE void substitute_by_dot(const auto &v, B &b, auto k, auto j,
                                              const auto &divide) {
-  b.set_entry(k, j, divide(b.entry(k, j) - b.dot(v, j), k, v.head));
+  using T = NumberOf<B>;
+  const T rest = b.entry(k, j) - b.dot(v, j);
+  b.set_entry(k, j, divide(j.active ? rest : T(1), k, v.head));
 }
 
 /// Lᵀ x = b_j.
@@ -67,8 +71,6 @@ struct CheckedDivision {
   BATCHED_LINALG_INLINE T operator()(const T &x, auto /*k*/, const T &pivot) const {
     zero_pivot = pivot == T(0) || zero_pivot;
     bad_pivot = !is_finite(pivot) || bad_pivot;
-    // A GPU divides zero slowly, and idle lanes hold zeros.
-    if (on_device) return select(x == T(0), x, select(x == T(0), T(1), x) / pivot);
     return x / pivot;
   }
 };
