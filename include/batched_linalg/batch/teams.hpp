@@ -5,7 +5,6 @@
 #include <batched_linalg/batch/job.hpp>
 #include <batched_linalg/execution/in_memory.hpp>
 #include <batched_linalg/execution/tuning.hpp>
-
 #include <cstddef>
 #include <cstdint>
 

@@ -3,7 +3,6 @@
 
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/batch/job.hpp>
-
 #include <batched_linalg/execution/in_own_registers.hpp>
 #include <batched_linalg/execution/in_tile.hpp>
 #include <batched_linalg/execution/tuning.hpp>

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <Kokkos_Macros.hpp>
-
 #include <utility>
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)

@@ -4,7 +4,6 @@
 #include <batched_linalg/core/bundle.hpp>
 #include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/core/pack.hpp>
-
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/execution/group.hpp>
 #include <batched_linalg/execution/index_loops.hpp>
