@@ -62,9 +62,7 @@ struct StripesKernel {
     });
   }
 
-  BATCHED_LINALG_FLAT_OUT_OF_LINE void operator()(std::int64_t chunk,
-                                                  Pack<T> *__restrict packs) const {
-    T *const buffer = reinterpret_cast<T *>(packs);
+  BATCHED_LINALG_FLAT_OUT_OF_LINE void operator()(std::int64_t chunk, T *__restrict buffer) const {
     const std::int64_t first = chunk * adjacent;
     const int matrices = static_cast<int>(min<std::int64_t>(adjacent, job.count - first));
     for (int seat = 0; seat < matrices; ++seat) {
@@ -97,9 +95,8 @@ void launch_one_at_a_time(const char *label, const Exec &exec, const Job &job) {
                                  share * width * sizeof(T) <= tuning::cpu_buffer_bytes
                              ? width
                              : 1;
-    const std::size_t packs = (adjacent * share + job.workspace) / width + 1;
-    ThreadShares<Pack<T>, Exec, StripesKernel<Job>>{
-        {job, adjacent, share}, divide_up(job.count, adjacent), packs}
+    ThreadShares<T, Exec, StripesKernel<Job>>{
+        {job, adjacent, share}, divide_up(job.count, adjacent), adjacent * share + job.workspace}
         .launch(label, exec);
   } else {
     ThreadShares<T, Exec, InPlaceKernel<Job>>{{job}, job.count, job.workspace}.launch(label, exec);

@@ -3,9 +3,9 @@
 
 #include <Kokkos_Core.hpp>
 #include <batched_linalg/batch/job.hpp>
+#include <batched_linalg/core/heap_buffer.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 
 namespace batched_linalg::detail {
 
@@ -19,7 +19,7 @@ struct ThreadShares {
 
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type &member) const {
     // Kokkos caps the host's scratch, and a View would fence when it is freed.
-    KOKKOS_IF_ON_HOST((run(member, std::make_unique_for_overwrite<Item[]>(items).get());))
+    KOKKOS_IF_ON_HOST((run(member, HeapBuffer<Item>(items).data());))
     KOKKOS_IF_ON_DEVICE((run(member, take_scratch<Item>(member, 1, items));))
   }
 

@@ -1,13 +1,13 @@
 // Picking a mapping for a thread that has a matrix to itself.
 #pragma once
 
+#include <batched_linalg/core/heap_buffer.hpp>
 #include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/execution/in_memory.hpp>
 #include <batched_linalg/execution/in_stripes.hpp>
 #include <batched_linalg/execution/register_mapping.hpp>
 #include <batched_linalg/execution/tuning.hpp>
 #include <cstddef>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -117,10 +117,8 @@ template <class Algorithm, Real T, class... Ms>
 auto run_with_heap(const Algorithm &algorithm, T *workspace, const Ms &...operands) {
   if constexpr (Algorithm::worth_a_copy && !AlwaysUnrolled<Algorithm, Ms...>) {
     const std::size_t size = striped_size<Algorithm, T>(operands...);
-    if (size * sizeof(T) > tuning::striped_bytes) {
-      const auto buffer = std::make_unique_for_overwrite<Pack<T>[]>(size / simd_width<T>);
-      return run_in_stripes(algorithm, reinterpret_cast<T *>(buffer.get()), workspace, operands...);
-    }
+    if (size * sizeof(T) > tuning::striped_bytes)
+      return run_in_stripes(algorithm, HeapBuffer<T>(size).data(), workspace, operands...);
   }
   return run_alone(algorithm, workspace, operands...);
 }
