@@ -45,7 +45,7 @@ constexpr Shape solver_shapes[] = {{2, 2}, {6, 3}, {20, 13}, {40, 33}};
 TEST_CASE("QRSolve takes any number of right-hand sides", "[qr_solve]") {
   const Precision precision = each_precision();
   for (const Shape shape : solver_shapes)
-    check_rhs_counts(least_squares_contract, precision, shape);
+    check_rhs_counts(least_squares_contract, precision, shape, {0, 2, 4, 8, 9, 32, 50});
 }
 
 TEST_CASE("Right-hand sides of different scales are each solved accurately", "[qr_solve]") {

@@ -62,8 +62,9 @@ inline void check_digits(const Routine &routine, const Problem &problem, const C
   });
 }
 
-inline void check_rhs_counts(SolverContract contract_for, Precision precision, Shape shape) {
-  for (const int nrhs : {0, 2, 4, 9, 50}) {
+inline void check_rhs_counts(SolverContract contract_for, Precision precision, Shape shape,
+                             const std::vector<int> &counts = {0, 2, 4, 9, 50}) {
+  for (const int nrhs : counts) {
     const Contract contract = contract_for(nrhs);
     auto problems = pose_all(contract, easy_samples(shape, 2));
     // One bad column fails them all, also those that a GPU takes in another pass.
