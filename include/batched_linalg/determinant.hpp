@@ -13,8 +13,8 @@ template <class T>
 struct LongProduct {
   T mantissa, exponent = 0;
 
-  BATCHED_LINALG_INLINE void divide_by_power(const T &power) {
-    exponent = exponent - each_lane([](auto x) { return exponent_of(x); }, power);
+  BATCHED_LINALG_INLINE void divide_by_power(const T &power, int times = 1) {
+    exponent = exponent - T(times) * each_lane([](auto x) { return exponent_of(x); }, power);
   }
 
   BATCHED_LINALG_INLINE void multiply(const T &x) {
@@ -37,7 +37,7 @@ struct LongProduct {
 
 struct DeterminantRoutine : RoutineBase<DeterminantRoutine> {
   using Tuning = tuning::LU;
-  static constexpr int temporaries = 1;
+
   static constexpr const char *null_pointer = "Determinant: pA, det and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape /*det*/) {
@@ -59,10 +59,9 @@ struct DeterminantRoutine : RoutineBase<DeterminantRoutine> {
     a.each_step(a.cols(), [&](auto k) {
       product.multiply(a.shared(k, k));
       product.divide_by_power(weights.shared(k, 0));
-      if (!scaling.applied) return;
-      product.divide_by_power(scaling.factors.shared(k));
-      product.divide_by_power(lift);
+      if (scaling.applied) product.divide_by_power(scaling.factors.shared(k));
     });
+    product.divide_by_power(lift, a.cols());
 
     SameValue<T> value{product.value()};
     auto failed = scaling.non_finite || !is_finite(value.x);
@@ -74,7 +73,7 @@ struct DeterminantRoutine : RoutineBase<DeterminantRoutine> {
   template <class T>
   struct SameValue {
     T x;
-    BATCHED_LINALG_INLINE T operator[](Column /*j*/) const { return x; }
+    BATCHED_LINALG_INLINE T operator[](const auto & /*j*/) const { return x; }
   };
 };
 

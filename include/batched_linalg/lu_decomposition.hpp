@@ -11,7 +11,7 @@ namespace detail {
 
 struct LURoutine : RoutineBase<LURoutine> {
   using Tuning = tuning::LU;
-  static constexpr int temporaries = 1;
+
   static constexpr const char *null_pointer =
       "LUDecomposition: pA, pivots and scratch must not be null";
   Indices I;
@@ -47,8 +47,8 @@ struct LURoutine : RoutineBase<LURoutine> {
  private:
   template <Distributed W>
   BATCHED_LINALG_INLINE static NumberOf<W> weight_of_row(const W &weights, auto j) {
-    if constexpr (InSeveralLanes<W>) {
-      return weights.entry_at(j.index);
+    if constexpr (ColumnsInLanes<W>) {
+      return weights.entry_at(j);
     } else {
       return weights.shared(j.index, 0);
     }
@@ -58,7 +58,7 @@ struct LURoutine : RoutineBase<LURoutine> {
   template <Distributed A, class T>
   BATCHED_LINALG_INLINE static void unscale(A &a, const auto &weights, const auto &scaling,
                                             const T &drop) {
-    MaskOf<T> extreme = !(drop == T(1));
+    MaskOf<T> extreme = !(drop == T(1 / ordinary_lift<T>));
     a.each_column(0, [&](auto j) {
       T weight = weight_of_row(weights, j), factor = scaling.factors[j];
       extreme = (!(is_safe_square(weight) && factor == T(1)) && j.active) || extreme;
@@ -66,10 +66,10 @@ struct LURoutine : RoutineBase<LURoutine> {
     extreme = a.any(extreme);
 
     // An entry is multiplied by the size of its row, and by a factor of its column.
-    const auto replace_if = [&](const MaskOf<T> &wanted, const auto &multiply) {
+    const auto replace_if = [&](const MaskOf<T> &wanted, const T &of_u, const auto &multiply) {
       a.each_column(0, [&](auto j) {
         T per_pivot = T(1) / a.diagonal(j), weight = weight_of_row(weights, j),
-          per_factor = normalizer(scaling.factors[j]);
+          per_factor = of_u * normalizer(scaling.factors[j]);
         a.each_row(j, [&](auto i) {
           using Entry = decltype(a(i, j));
           auto in_l = i > j.index;
@@ -81,15 +81,17 @@ struct LURoutine : RoutineBase<LURoutine> {
       });
     };
     if (a.anywhere(extreme)) [[unlikely]] {
-      replace_if(extreme,
+      replace_if(extreme, 1,
                  [&]<class E>(const E &x, const E &size, const E &factor, const auto &in_l) {
                    auto lost = in_l && size * factor < E(smallest_normal<T>) && abs(x) > E(0);
                    return select(lost, E(not_a_number<T>),
                                  times_three(x, size, factor, select(in_l, E(1), E(drop))));
                  });
     }
-    replace_if(!extreme, [](const auto &x, const auto &size, const auto &factor,
-                            const auto & /*in_l*/) { return x * (size * factor); });
+    replace_if(!extreme, drop,
+               [](const auto &x, const auto &size, const auto &factor, const auto & /*in_l*/) {
+                 return x * (size * factor);
+               });
   }
 };
 

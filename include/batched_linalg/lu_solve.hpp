@@ -11,13 +11,17 @@ namespace detail {
 /// Overwrites b with A⁻¹ b, and returns the status.
 template <class Mapping, Distributed A, Distributed B>
 BATCHED_LINALG_INLINE auto solve_by_elimination(Mapping &mapping, A &a, B &b) {
-  auto lift = equilibrate_rows(a, b);
+  using T = NumberOf<A>;
+  T lift = equilibrate_rows(a, b);
   auto a_scaling = scale_for_pivots(mapping, a);
   auto b_scaling = scale_columns(mapping, b);
+  // b is safe now, so it can follow. An ordinary solution then needs no unscaling.
+  b.each_column(0, [&](auto j) { multiply_column(b, j, T(ordinary_lift<T>)); });
+  b.sync();
   eliminate<false>(
       a, [&](auto /*k*/, const auto & /*p*/, const auto &subtract) { subtract(b, 0); }, b);
   auto singular = solve_with_triangle(mapping, a, a_scaling, b);
-  unscale_solution(a, a_scaling, b, b_scaling, lift);
+  unscale_solution(a, a_scaling, b, b_scaling, lift * T(1 / ordinary_lift<T>));
   return judge_solution(b, a_scaling.non_finite || (b_scaling.non_finite && !singular), singular);
 }
 

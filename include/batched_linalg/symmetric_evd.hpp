@@ -15,7 +15,7 @@ BATCHED_LINALG_INLINE constexpr bool are_evd_shapes(Shape a, Shape q, Shape eigs
 
 struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
   using Tuning = tuning::SymmetricEVD;
-  static constexpr int temporaries = 1;
+
   static constexpr bool borrows_room(int position) { return position > 0; }
   static constexpr const char *null_pointer = "SymmetricEVD: pA, eigs and scratch must not be null";
 

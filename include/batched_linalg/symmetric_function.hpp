@@ -12,7 +12,7 @@ namespace detail {
 template <Routine EVD, class Function>
 struct FunctionRoutine : RoutineBase<FunctionRoutine<EVD, Function>> {
   using Tuning = typename EVD::Tuning;
-  static constexpr int temporaries = 2 + EVD::temporaries;
+  static constexpr int temporaries = 2;
   static constexpr const char *null_pointer = "SymmetricFunction: pA and scratch must not be null";
   Function f;
 

@@ -173,7 +173,7 @@ TEST_CASE("A batch that fills the device meets the contract", "[batch]") {
         judge(call(problems, count));
     });
   };
-  const Shape small = suited(contract, {10, 9}), large = suited(contract, {45, 37});
+  const Shape small = suited(contract, {10, 9}), large = suited(contract, {45, 41});
   check(small, troublesome(contract, precision, small), false, 9001);
   check(large, pose_all(contract, easy_samples(large, 3)), true, 67);
 }

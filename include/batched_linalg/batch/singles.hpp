@@ -7,6 +7,7 @@
 #include <batched_linalg/batch/thread_shares.hpp>
 #include <batched_linalg/core/pack.hpp>
 #include <batched_linalg/execution/in_memory.hpp>
+#include <batched_linalg/execution/in_row_stripes.hpp>
 #include <batched_linalg/execution/in_stripes.hpp>
 #include <batched_linalg/execution/tuning.hpp>
 #include <cstddef>
@@ -15,7 +16,8 @@
 namespace batched_linalg::detail {
 
 /// The mapping of one of a few adjacent matrices, whose buffers are share scalars apart. Where the
-/// batch index runs fastest they have the same cache lines, so the first fills all the buffers.
+/// batch index runs fastest they have the same cache lines, so the first fills all the buffers, and
+/// the last empties them.
 template <Real T>
 class AdjacentStripes : public StripedMapping<T> {
   using Base = StripedMapping<T>;
@@ -28,7 +30,7 @@ class AdjacentStripes : public StripedMapping<T> {
 
   template <class M>
   BATCHED_LINALG_INLINE InStripes<T> open(const M &m) {
-    if (matrices_ < width || m.batch_stride != 1) return Base::open(m);
+    if (!moves_together(m)) return Base::open(m);
     const InStripes<T> a = this->take(m);
     if (seat_ > 0) return a;
     each_entry(a, [&](Stripe<T> i, Column j) {
@@ -44,7 +46,29 @@ class AdjacentStripes : public StripedMapping<T> {
   }
   BATCHED_LINALG_INLINE InStripes<T> open_right_hand_sides(const auto &m) { return open(m); }
 
+  template <class M>
+  BATCHED_LINALG_INLINE void store(const InStripes<T> &a, const M &m) const {
+    if (!moves_together(m)) return Base::store(a, m);
+    if (seat_ < width - 1) return;
+    for (int j = 0; j < m.cols; ++j) {
+      const int top = is_lower<M> ? j : 0;
+      for (int i = top & -width; i < m.rows; i += width) {
+        Pack<T> block[width];
+        unrolled<width>([&](int seat) {
+          block[seat] = Pack<T>::load(a.address(i, j) - (seat_ - seat) * share_);
+        });
+        transpose(block);
+        unrolled<width>([&](int r) {
+          if (i + r >= top && i + r < m.rows) block[r].store(&m.at(i + r, j) - seat_);
+        });
+      }
+    }
+  }
+
  private:
+  BATCHED_LINALG_INLINE bool moves_together(const BatchOperand<T> &m) const {
+    return matrices_ == width && m.batch_stride == 1;
+  }
   int seat_, matrices_;
   std::size_t share_;
 };
@@ -52,13 +76,14 @@ class AdjacentStripes : public StripedMapping<T> {
 template <class Job>
 struct StripesKernel {
   using T = typename Job::Scalar;
+  using Mapping = StripesFor<typename Job::Algorithm, T, AdjacentStripes<T>>;
   Job job;
   int adjacent;       ///< The matrices of a chunk.
   std::size_t share;  ///< The scalars of buffer for each.
 
   BATCHED_LINALG_INLINE static std::size_t share_of(const Job &of) {
     return of.with_operands(0, [](const auto &...operands) {
-      return striped_size<typename Job::Algorithm, T>(operands...);
+      return striped_size<typename Job::Algorithm, Mapping>(operands...);
     });
   }
 
@@ -66,8 +91,8 @@ struct StripesKernel {
     const std::int64_t first = chunk * adjacent;
     const int matrices = static_cast<int>(min<std::int64_t>(adjacent, job.count - first));
     for (int seat = 0; seat < matrices; ++seat) {
-      AdjacentStripes<T> mapping(buffer, buffer + adjacent * share, seat, matrices, share);
-      job.status.set(first + seat, job.run(mapping, first + seat));
+      Mapping mapping(buffer, buffer + adjacent * share, seat, matrices, share);
+      job.status.set(first + seat, as_int(job.run(mapping, first + seat)));
     }
   }
 };

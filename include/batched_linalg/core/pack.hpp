@@ -128,7 +128,7 @@ struct Pack {
   }
 
   using Arg = const Pack &;
-  BATCHED_LINALG_EACH_REGISTER(Pack, operator-(Arg x), -x.at[r])
+  BATCHED_LINALG_EACH_REGISTER(Pack, operator-(Arg x), x.at[r] * Register(T(-1)))
   BATCHED_LINALG_EACH_REGISTER(Pack, operator+(Arg x, Arg y), x.at[r] + y.at[r])
   BATCHED_LINALG_EACH_REGISTER(Pack, operator-(Arg x, Arg y), x.at[r] - y.at[r])
   BATCHED_LINALG_EACH_REGISTER(Pack, operator*(Arg x, Arg y), x.at[r] * y.at[r])
@@ -152,10 +152,11 @@ struct Pack {
 
   BATCHED_LINALG_INLINE Pack &operator+=(Arg y) { return *this = *this + y; }
 
-  friend BATCHED_LINALG_INLINE Pack normalizer(Arg size) {
+  friend BATCHED_LINALG_INLINE Pack inverse_power(Arg x) {
     T lanes[width];
-    size.store(lanes);
-    for (T &lane : lanes) lane = normalizer(lane);
+    x.store(lanes);
+    BATCHED_LINALG_NO_UNROLL
+    for (T &lane : lanes) lane = inverse_power(lane);
     return load(lanes);
   }
 };
@@ -173,6 +174,13 @@ BATCHED_LINALG_INLINE Pack<T, Registers> each_lane(const auto &f, const Pack<T, 
   T lanes[Pack<T, Registers>::width];
   for (int lane = 0; T & result : lanes) result = each_lane(f, x[lane], more[lane]...), ++lane;
   return Pack<T, Registers>::load(lanes);
+}
+
+/// A count that is the same in all lanes.
+BATCHED_LINALG_INLINE int as_int(int count) { return count; }
+template <Real T>
+BATCHED_LINALG_INLINE int as_int(const Pack<T> &count) {
+  return static_cast<int>(count[0]);
 }
 
 /// Exchanges at(k, t) and at(p, t) for t from first to last - 1, where each lane has its own p.

@@ -169,17 +169,23 @@ BATCHED_LINALG_INLINE std::uint32_t leading_bits(T x) {
   return static_cast<std::uint32_t>(Kokkos::bit_cast<BitsOf<T>>(x) >> (8 * sizeof(T) - 32));
 }
 
+/// 2^-e for a positive x in [2^e, 2^(e+1)), where both powers are normal.
+template <Real T>
+BATCHED_LINALG_INLINE T inverse_power(T x) {
+  using Bits = BitsOf<T>;
+  constexpr Bits one = Bits{std::numeric_limits<T>::max_exponent - 1}
+                       << (std::numeric_limits<T>::digits - 1);
+  return Kokkos::bit_cast<T>(2 * one - (Kokkos::bit_cast<Bits>(x) & (one | 2 * one)));
+}
+
 /// The power of two that brings a non-negative size closest to [1, 2), among those whose reciprocal
 /// is normal too. Multiplying by it does not round.
-template <Real T>
-BATCHED_LINALG_INLINE T normalizer(T size) {
-  using Bits = BitsOf<T>;
-  constexpr int shift = std::numeric_limits<T>::digits - 1;
-  constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
-  constexpr T least = smallest_normal<T>, most = 1 / least;
+template <class T>
+BATCHED_LINALG_INLINE T normalizer(const T &size) {
+  const T least = smallest_normal<T>, most = 1 / smallest_normal<T>;
   // Written so that NaN counts as large.
-  const T above = size < least ? least : size, inside = above < most ? above : most;
-  return Kokkos::bit_cast<T>((Bits{2 * bias} - (Kokkos::bit_cast<Bits>(inside) >> shift)) << shift);
+  const T above = select(size < least, least, size);
+  return inverse_power(select(above < most, above, most));
 }
 
 /// The e of a normal number 2^e, and the way back.

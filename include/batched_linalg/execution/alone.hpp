@@ -4,6 +4,7 @@
 #include <batched_linalg/core/heap_buffer.hpp>
 #include <batched_linalg/core/operand.hpp>
 #include <batched_linalg/execution/in_memory.hpp>
+#include <batched_linalg/execution/in_row_stripes.hpp>
 #include <batched_linalg/execution/in_stripes.hpp>
 #include <batched_linalg/execution/register_mapping.hpp>
 #include <batched_linalg/execution/tuning.hpp>
@@ -47,11 +48,38 @@ BATCHED_LINALG_FLAT auto run_unrolled(Algorithm algorithm, StaticOperand<Ms>... 
   return algorithm.run(mapping, operands.whole()...);
 }
 
+/// Deep in a caller's branches GCC would take it for cold code, and call a function for each root.
+template <class Algorithm, class... Ms>
+BATCHED_LINALG_FLAT_OUT_OF_LINE auto run_unrolled_apart(Algorithm algorithm,
+                                                        StaticOperand<Ms>... operands) {
+  return run_unrolled(algorithm, operands...);
+}
+
 template <class Algorithm, Real T, class... Ms>
-BATCHED_LINALG_FLAT_OUT_OF_LINE auto run_in_stripes(Algorithm algorithm, T *__restrict buffer,
-                                                    T *workspace, Ms... operands) {
-  StripedMapping<T> mapping(buffer, workspace);
-  return algorithm.run(mapping, operands...);
+BATCHED_LINALG_FLAT_OUT_OF_LINE int run_in_stripes(Algorithm algorithm, T *__restrict buffer,
+                                                   T *workspace, Ms... operands) {
+  StripesFor<Algorithm, T> mapping(buffer, workspace);
+  return as_int(algorithm.run(mapping, operands...));
+}
+
+/// The stripes in a row of a small system, whose loops along the rows are unrolled.
+template <Real T>
+inline constexpr int short_stripes = max(tuning::short_row / simd_width<T>, 1);
+
+template <class Algorithm, Real T, class... Ms>
+BATCHED_LINALG_FLAT_OUT_OF_LINE int run_in_short_rows(Algorithm algorithm, Ms... operands) {
+  using Mapping = RowStripedMapping<T, StripedMapping<T>, short_stripes<T>>;
+  constexpr int size = short_stripes<T> * simd_width<T>;
+  alignas(64) T buffer[2 * Mapping::size_of({size, size})];
+  Mapping mapping(buffer, nullptr);
+  return as_int(algorithm.run(mapping, operands...));
+}
+
+template <Real T>
+BATCHED_LINALG_INLINE bool has_short_rows(const Shape &a, const Shape &b) {
+  constexpr int width = simd_width<T>;
+  return InStripes<T>::padded(a.cols) == short_stripes<T> * width &&
+         InStripes<T>::padded(b.cols) == width;
 }
 
 template <class Algorithm, Real T, class... Ms>
@@ -83,7 +111,7 @@ BATCHED_LINALG_INLINE bool try_squares(int &result, const Algorithm &algorithm,
     constexpr int rhs = Algorithm::right_hand_sides;
     if (((operands.given && !operands.is(N, Position == rhs ? 1 : N)) || ...))
       return try_squares<N - 1>(result, algorithm, positions, operands...);
-    result = run_unrolled(
+    result = run_unrolled_apart(
         algorithm, StaticOperand<AsSquare<Ms, N, Position == rhs>>{operands.at, operands.given}...);
     return true;
   }
@@ -103,8 +131,13 @@ BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
         return result;
     }
     if constexpr (Algorithm::worth_a_copy && !on_device && simd_width<T> > 1) {
+      if constexpr (Algorithm::Tuning::row_stripes && Algorithm::right_hand_sides >= 0) {
+        if (has_short_rows<T>(operands...))
+          return run_in_short_rows<Algorithm, T>(algorithm, operands...);
+      }
       if (first_entries(operands...) >= Algorithm::Tuning::striped_entries &&
-          striped_size<Algorithm, T>(operands...) <= tuning::striped_bytes / sizeof(T)) {
+          striped_size<Algorithm, StripesFor<Algorithm, T>>(operands...) <=
+              tuning::striped_bytes / sizeof(T)) {
         return run_on_stack(algorithm, workspace, operands...);
       }
     }
@@ -116,7 +149,7 @@ BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
 template <class Algorithm, Real T, class... Ms>
 auto run_with_heap(const Algorithm &algorithm, T *workspace, const Ms &...operands) {
   if constexpr (Algorithm::worth_a_copy && !AlwaysUnrolled<Algorithm, Ms...>) {
-    const std::size_t size = striped_size<Algorithm, T>(operands...);
+    const std::size_t size = striped_size<Algorithm, StripesFor<Algorithm, T>>(operands...);
     if (size * sizeof(T) > tuning::striped_bytes)
       return run_in_stripes(algorithm, HeapBuffer<T>(size).data(), workspace, operands...);
   }

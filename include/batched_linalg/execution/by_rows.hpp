@@ -96,7 +96,7 @@ BATCHED_LINALG_INLINE constexpr std::size_t work_matrix_size(int rows, int cols)
 template <class Group, Real T>
 BATCHED_LINALG_INLINE auto work_matrix(const Group &group, T *buffer, int rows, int cols) {
   if constexpr (std::same_as<Group, Solo> && !on_device) {
-    const InStripes<T> a(buffer, rows, cols);
+    const InStripes<T> a(buffer, rows, cols, InStripes<T>::padded(rows));
     a.clear_padding();
     return a;
   } else {

@@ -56,7 +56,7 @@ struct Adjacent {
 /// ------------------------------|------------------------------------------------------------
 /// each_row_group(first, f)      | f(rows) on the caller's rows from first on. A few earlier rows
 ///                               | may come along, and then in the last call
-/// each_single_row(f)            | likewise on all rows, with no Bundle
+/// each_single_row(f)            | likewise on all rows, one at a time
 /// each_along(f)                 | f(j) on the caller's columns of those rows
 /// sum_along(last, f)            | the sum of f(j) over all columns before last
 /// get(rows, j), put(rows, j, x) | their entries in column j
@@ -104,7 +104,17 @@ concept InSeveralLanes = A::in_tile;
 template <class A>
 concept InLockStep = A::in_lock_step;
 template <class A>
+concept AlongRows = A::in_row_stripes;
+/// Such a matrix has largest_below, exchange_rows and entry_at.
+template <class A>
+concept ColumnsInLanes = InSeveralLanes<A> || AlongRows<A>;
+template <class A>
 concept PacksInMemory = !Real<NumberOf<A>> && requires(const A &a) { a.access(); };
+
+/// A CPU that works on one matrix in memory. It mostly waits for earlier results.
+template <class A>
+concept OneInCpuMemory =
+    !on_device && !PacksInMemory<A> && !InThreadRegisters<A> && !InSeveralLanes<A>;
 
 /// A row that is read where it lies.
 template <class A>

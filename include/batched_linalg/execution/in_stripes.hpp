@@ -70,8 +70,9 @@ class InStripes : public IndexLoops<true> {
     return stripe_of(rows + P::width - 1);
   }
 
-  BATCHED_LINALG_INLINE InStripes(T *data, int rows, int cols)
-      : IndexLoops{rows, cols}, data_(data), stride_(padded(rows)) {}
+  BATCHED_LINALG_INLINE InStripes(T *data, int rows, int cols, std::ptrdiff_t stride)
+      : IndexLoops{rows, cols}, data_(data), stride_(stride) {}
+  BATCHED_LINALG_INLINE std::ptrdiff_t stride() const { return stride_; }
 
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
     each_column(first, cols_, f);
@@ -156,7 +157,8 @@ class InStripes : public IndexLoops<true> {
     const int top = stripe_of(first);
     int i = padded(rows_);
     for (; i - group >= top; i -= group) f(Adjacent<4>{i - group});
-    for (; i > top; i -= P::width) f(Adjacent<1>{i - P::width});
+    if (i - group / 2 >= top) f(Adjacent<2>{i -= group / 2});
+    if (i > top) f(Adjacent<1>{top});
   }
   template <int Count>
   BATCHED_LINALG_INLINE Pack<T, Count> get(Adjacent<Count> stripes, int j) const {
@@ -167,8 +169,13 @@ class InStripes : public IndexLoops<true> {
     x.store(address(stripes.index, j));
   }
 
-  BATCHED_LINALG_INLINE void each_single_row(const auto &f) const {
-    for (int i = 0; i < rows_; i += P::width) f(Adjacent<1>{i});
+  // One chain of additions would wait for each.
+  BATCHED_LINALG_INLINE static auto sum_along(int last, const auto &f) {
+    decltype(f(0)) even(empty_sum<T>), odd(empty_sum<T>);
+    if (last % 2 != 0) odd = f(0);
+    for (int j = last % 2; j < last; j += 2)
+      keep_scalar(), even = even + f(j), odd = odd + f(j + 1);
+    return even + odd;
   }
   template <int Count>
   BATCHED_LINALG_INLINE void update_below(Adjacent<Count> stripes, int k, const auto &f) const {
@@ -237,7 +244,7 @@ class StripedMapping {
  public:
   /// The scalars of buffer that an operand takes.
   BATCHED_LINALG_INLINE static constexpr std::size_t size_of(const Shape &m) {
-    return static_cast<std::size_t>(InStripes<T>::padded(m.rows)) * m.cols;
+    return static_cast<std::size_t>(stride_for(m.rows)) * m.cols;
   }
 
   BATCHED_LINALG_INLINE StripedMapping(T *buffer, T *workspace)
@@ -246,12 +253,16 @@ class StripedMapping {
   template <class M>
   BATCHED_LINALG_INLINE InStripes<T> open(const M &m) {
     InStripes<T> a = take(m);
-    a.each_column(0, [&](Column j) {
-      Stripe<T> i{is_lower<M> ? j.index & -P::width : 0};
-      const auto read = [&](int lane) -> T { return m.at(i.first + lane, j.index); };
-      for (; i.first + P::width <= m.rows; i.first += P::width) a.set(i, j, P::generate(read));
-      if (i.first == m.rows) return;
-      a.set(i, j, P::generate([&](int lane) { return i.first + lane < m.rows ? read(lane) : 0; }));
+    a.each_row({}, [&](Stripe<T> i) {
+      const auto fill = [&](const auto &row_of) {
+        a.each_column(0, is_lower<M> ? min(i.first + P::width, m.cols) : m.cols, [&](Column j) {
+          const P x = P::generate([&](int lane) -> T { return m.at(row_of(lane), j.index); });
+          a.set(i, j, select(i < m.rows, x, P(0)));
+        });
+      };
+      if (i.first + P::width <= m.rows) return fill([&](int lane) { return i.first + lane; });
+      if (i.first + 1 == m.rows) return fill([&](int /*lane*/) { return i.first; });
+      fill([&](int lane) { return min(i.first + lane, m.rows - 1); });
     });
     return a;
   }
@@ -271,7 +282,7 @@ class StripedMapping {
         BATCHED_LINALG_UNROLL
         for (int lane = 0; lane < P::width; ++lane) m.at(i + lane, j) = a.shared(i + lane, j);
       }
-      for (; i < m.rows; ++i) m.at(i, j) = a.shared(i, j);
+      for (; i < m.rows; ++i) keep_scalar(), m.at(i, j) = a.shared(i, j);
     }
   }
 
@@ -284,20 +295,25 @@ class StripedMapping {
  protected:
   BATCHED_LINALG_INLINE InStripes<T> take(const Shape &m) {
     buffer_ += size_of(m);
-    return {buffer_ - size_of(m), m.rows, m.cols};
+    return {buffer_ - size_of(m), m.rows, m.cols, stride_for(m.rows)};
   }
 
  private:
+  /// A large power of two would put a row in few of the cache's sets.
+  BATCHED_LINALG_INLINE static constexpr int stride_for(int rows) {
+    const int padded = InStripes<T>::padded(rows);
+    return padded + (padded * sizeof(T) % 512 == 0 ? P::width : 0);
+  }
   T *buffer_;
   T *workspace_;
 };
 
 /// The scalars of buffer that a routine's operands and temporaries take.
-template <class Algorithm, Real T>
+template <class Algorithm, class Mapping>
 BATCHED_LINALG_INLINE constexpr std::size_t striped_size(const Shape &a, const auto &...rest) {
-  using Mapping = StripedMapping<T>;
   const std::size_t temporary = max(Mapping::size_of(a), Mapping::size_of(a.transposed()));
-  return (Mapping::size_of(a) + ... + Mapping::size_of(rest)) + Algorithm::temporaries * temporary;
+  return (Mapping::size_of(a) + ... + Mapping::size_of(rest)) + Algorithm::temporaries * temporary +
+         Mapping::size_of({a.rows, 1});
 }
 
 }  // namespace batched_linalg::detail

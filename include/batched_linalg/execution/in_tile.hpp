@@ -85,8 +85,9 @@ class InTile : public InRegisters<T, P, L, R, C> {
     });
   }
 
-  /// Entry i of the caller's first column, for an i that is not known at compile time.
-  BATCHED_LINALG_INLINE T entry_at(int i) const {
+  /// The entry of the caller's first column in the row that j numbers.
+  BATCHED_LINALG_INLINE T entry_at(Column j) const {
+    const int i = j.index;
     T x = 0;
     each_single_row([&](TileRow row) { x = row.index == i ? slots[row.slot][0] : x; });
     return lane_.from_row(x, i);

@@ -38,7 +38,8 @@ struct RoutineBase {
   static constexpr bool worth_a_copy = true;
   /// Whether it can work in the registers of one thread.
   static constexpr bool unrolls = true;
-  /// How many temporaries it makes. Each fits in the first operand or in its transpose.
+  /// How many temporaries it makes, besides one column. Each fits in the first operand or in its
+  /// transpose.
   static constexpr int temporaries = 0;
   /// The position of the operand that is opened as right-hand sides, if any.
   static constexpr int right_hand_sides = -1;

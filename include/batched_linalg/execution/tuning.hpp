@@ -12,6 +12,10 @@ namespace batched_linalg::detail::tuning {
 inline constexpr int unrolled_extent = 16;
 /// The most stack that a CPU takes to copy a matrix into SIMD stripes.
 inline constexpr std::size_t striped_bytes = std::size_t{112} << 10U;
+/// Where stripes run along the rows, a system of up to this size has code of its own.
+inline constexpr int short_row = 8;
+/// From this many rows on, a Cholesky factorization in place sums several of them at once.
+inline constexpr int grouped_rows = 13;
 /// From this many entries on, all warps of a GPU team work. Below it the first one does.
 inline constexpr int several_warps_entries = 400;
 
@@ -44,6 +48,8 @@ struct Default {
   static constexpr int unrolled_squares = 0;
   /// A CPU copies one matrix into SIMD stripes from this many entries on.
   static constexpr int striped_entries = 37;
+  /// Whether the stripes run along its rows, and not down its columns.
+  static constexpr bool row_stripes = false;
   /// On a CPU, packs are this many registers wide while all operands fit in wide_pack_bytes, and
   /// two registers wide while they fit in narrow_pack_bytes. Beyond that, matrices are taken one at
   /// a time.
@@ -112,8 +118,10 @@ struct Product : Default {
 };
 
 struct LU : Default {
-  static constexpr int unrolled_squares = 4, striped_entries = 50;
+  static constexpr int unrolled_squares = 4, striped_entries = 17;
+  static constexpr bool row_stripes = true;
   static constexpr std::size_t wide_pack_bytes = std::size_t{48} << 10U;
+  static constexpr std::size_t narrow_pack_bytes = std::size_t{96} << 10U;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 4}, Tiling{2, 2, 6, 6, 3},
                              Tiling{2, 2, 8, 8, 2}, Tiling{2, 4, 10, 5, 3}, Tiling{4, 4, 6, 6, 3},
                              Tiling{4, 4, 8, 8, 2}, Tiling{4, 8, 10, 5, 3}, Tiling{4, 8, 12, 6, 2},
@@ -121,13 +129,17 @@ struct LU : Default {
                              Tiling{16, 16, 8, 8, 1}>;
 };
 struct Inverse : Default {
+  static constexpr int striped_entries = 5;
+  static constexpr bool row_stripes = true;
+  static constexpr std::size_t narrow_pack_bytes = std::size_t{64} << 10U;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{2, 4, 6, 3, 3},
                              Tiling{2, 8, 8, 2, 3}, Tiling{4, 8, 6, 3, 3}, Tiling{4, 8, 8, 4, 2},
                              Tiling{4, 16, 12, 3, 2}, Tiling{8, 16, 8, 4, 2}>;
 };
 struct Cholesky : Default {
   static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
-  static constexpr int striped_entries = 530;
+  static constexpr int striped_entries = 390;
+  static constexpr std::size_t narrow_pack_bytes = std::size_t{640} << 10U;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
                              Tiling{2, 2, 8, 8, 3}, Tiling{4, 2, 5, 10, 3}, Tiling{4, 4, 6, 6, 4},
                              Tiling{4, 4, 8, 8, 4}, Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2},

@@ -3,6 +3,7 @@
 
 #include <batched_linalg/core/status.hpp>
 #include <batched_linalg/execution/distributed.hpp>
+#include <batched_linalg/execution/tuning.hpp>
 #include <batched_linalg/kernels/outcome.hpp>
 
 namespace batched_linalg::detail {
@@ -32,6 +33,15 @@ BATCHED_LINALG_INLINE auto reject_indefinite(A &a, const MaskOf<NumberOf<A>> &fa
                       status_if<T>(failed, status::not_positive_definite));
 }
 
+/// each_row_group, but a CPU that works in place takes long rows four at a time.
+template <Distributed A>
+BATCHED_LINALG_INLINE void each_row_to_sum(const A &a, auto first, const auto &f) {
+  if constexpr (OneInCpuMemory<A> && requires { a.access(); }) {
+    if (a.rows() >= tuning::grouped_rows) return each_group_of<4>(first, a.rows(), f);
+  }
+  a.each_row_group(first, f);
+}
+
 /// Overwrites the lower triangle with L, or with NaN, and returns the status. L needs no scaling:
 /// no entry exceeds the root of a diagonal entry of A.
 template <Distributed A>
@@ -46,7 +56,7 @@ BATCHED_LINALG_INLINE CountOf<NumberOf<A>> factor_cholesky(A &a) {
     T pivot = diagonal - a.sum_along(k, [&](auto j) { return square(row[j]); });
     definite = definite && pivot > fraction * abs(diagonal);
     T scale = inverse_sqrt_at_any_scale(pivot);
-    a.each_row_group(k + 1, [&](auto rows) {
+    each_row_to_sum(a, k + 1, [&](auto rows) {
       auto known = a.sum_along(k, [&](auto j) { return row[j] * a.get(rows, j); });
       a.update_below(rows, k,
                      [&](const auto &x) { return select(definite, scale * (x - known), x); });

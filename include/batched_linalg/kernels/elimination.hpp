@@ -13,34 +13,38 @@ BATCHED_LINALG_INLINE void multiply_row(A &a, auto row, const auto &factor) {
   a.each_along([&](auto j) { a.put(row, j, factor * a.get(row, j)); });
 }
 
+/// The 1-norm to which the rows of an ordinary matrix are raised. Raising underflows nothing.
+template <class T>
+inline constexpr ScalarOf<T> ordinary_lift = by_precision<T>(0x1p20F, 0x1p200);
+
 /// Multiplies each row of a and b by the power of two that takes the row of a to a 1-norm near 1.
-/// A small column could underflow in that. Where one might, a alone is also lifted toward the top
-/// of the range. Returns the factor of that.
+/// A small column could underflow in that, so a alone is also lifted: to the top of the range if
+/// one of its rows is extreme. Returns the factor of that.
 template <Distributed A, Distributed B>
 BATCHED_LINALG_INLINE NumberOf<A> equilibrate_rows(A &a, B &b) {
   using T = NumberOf<A>;
-  MaskOf<T> unsafe = false;
-  a.each_column(0, [&](auto j) {
-    unsafe = (!is_safe_square(squared_column_norm(a, j)) && j.active) || unsafe;
-  });
-  const bool lifts = a.anywhere(unsafe);
-  T lift = 1;
-  if (lifts) [[unlikely]]
-    lift = select(a.any(unsafe), T(by_precision<T>(0x1p112F, 0x1p1000)), lift);
-  a.sync();
-  a.each_single_row([&](auto row) {
-    auto factor =
-        normalizer(a.sum_along(a.padded_cols(), [&](auto j) { return abs(a.get(row, j)); }));
-    using Factor = decltype(factor);
-    multiply_row(b, row, factor);
-    if (lifts) [[unlikely]] {
-      multiply_row(a, row, max(factor, Factor(1)));
-      factor = lift * min(factor, Factor(1));
-    }
-    multiply_row(a, row, factor);
-  });
-  a.sync();
-  return lift;
+  using Scalar = ScalarOf<T>;
+  constexpr Scalar lift = ordinary_lift<T>, boost = by_precision<T>(0x1p112F, 0x1p1000) / lift;
+  // Takes rows as far as the limits allow, and tells whether that fell short.
+  const auto scale = [&](Scalar unit, Scalar least, Scalar most, const T &rise) {
+    MaskOf<T> short_of = false;
+    a.each_single_row([&](auto row) {
+      T size = a.sum_along(a.padded_cols(), [&](auto j) { return abs(a.get(row, j)) * unit; });
+      auto small = size < T(least), large = !(size < T(most));
+      short_of = large || (small && size > T(0)) || short_of;
+      T factor = inverse_power(select(small, T(least), select(large, T(most), size)));
+      multiply_row(b, row, factor);
+      multiply_row(a, row, factor * rise);
+    });
+    a.sync();
+    return short_of;
+  };
+  auto extreme = scale(1, 1 / boost, lift, T(lift));
+  if (!a.anywhere(extreme)) [[likely]]
+    return lift;
+  T rise = select(a.any(extreme), T(boost), T(1));
+  scale(1 / lift, smallest_normal<T> * boost, 1 / (smallest_normal<T> * lift), rise);
+  return rise * lift;
 }
 
 /// A column of ones, to receive the factors of equilibrate_rows and follow the exchanges.
@@ -51,16 +55,22 @@ BATCHED_LINALG_INLINE auto row_weights(Mapping &mapping, const A &a) {
   return w;
 }
 
+/// Below a pivot that is not normal there is nothing to eliminate.
+template <class T>
+BATCHED_LINALG_INLINE T inverse_of_pivot(const T &pivot) {
+  return select(abs(pivot) < T(smallest_normal<T>), T(0), reciprocal(pivot));
+}
+
 /// Reduces a safely scaled square matrix to U, and exchanges the rows of any b with its rows. Each
 /// step calls also(k, p, subtract), where p is the pivot's row and subtract(m, 0) makes the step on
 /// m. With KeepL, column k below the diagonal is left as that of L times the pivot.
 template <bool KeepL, Distributed A, Distributed... B>
 BATCHED_LINALG_INLINE void eliminate(A &a, const auto &also, B &...b) {
-  using T = NumberOf<A>;
   a.each_step(a.cols() - 1, [&](auto k) {
     auto p = pivot_row(a, k);
+    using T = decltype(a.shared(k, k));
     T pivot = 0;
-    if constexpr (TakesAnyRow<A>)
+    if constexpr (OneInCpuMemory<A>)
       pivot = a.shared(p, k);  // The division need not await the exchange.
     exchange_rows(a, k, p, [&](const auto &exchange) {
       if constexpr (KeepL) {
@@ -71,12 +81,17 @@ BATCHED_LINALG_INLINE void eliminate(A &a, const auto &also, B &...b) {
       (exchange(b, 0), ...);
     });
     auto v = a.below(k, k);
-    if constexpr (!TakesAnyRow<A>) pivot = v.head;
-    // Below a pivot this small there is nothing to eliminate.
-    T scale = select(abs(pivot) < T(smallest_normal<T>), T(0), -reciprocal(pivot));
+    if constexpr (!OneInCpuMemory<A>) pivot = v.head;
+    T scale = -inverse_of_pivot(pivot);
+    if constexpr (AlongRows<A>)
+      scale = copysign(inverse_of_pivot(a.pivot_size()), -pivot);  // Nor p.
     v.set_head(T(0));
     const auto subtract = [&](auto &m, auto first) {
-      m.add_multiples(v, [&](auto j) { return scale * exchanged_entry(m, k, j); }, first);
+      if constexpr (AlongRows<A>) {
+        m.add_multiples_of_row(v, scale, k, first);
+      } else {
+        m.add_multiples(v, [&](auto j) { return scale * exchanged_entry(m, k, j); }, first);
+      }
     };
     subtract(a, k + 1);
     also(k, p, subtract);

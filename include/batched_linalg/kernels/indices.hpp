@@ -27,7 +27,7 @@ concept HoldsSeveralMatrices = Mapping::holds_several;
 /// Sets list[k], where the list is that of the mapping's first matrix.
 template <class Mapping, Distributed A>
 BATCHED_LINALG_INLINE void write_index(Mapping &mapping, const A &a, const Indices &list, int k,
-                                       const CountOf<NumberOf<A>> &index) {
+                                       const auto &index) {
   if constexpr (HoldsSeveralMatrices<Mapping>) {
     mapping.each_own(index, [&](int matrix, int value) { list.of_matrix(matrix)[k] = value; });
   } else {

@@ -28,8 +28,8 @@ BATCHED_LINALG_INLINE auto find_extreme(const A &a, int first, int last, const a
 
 /// The row, from k on, of the largest entry in column k of a square matrix.
 template <Distributed A>
-BATCHED_LINALG_INLINE CountOf<NumberOf<A>> pivot_row(const A &a, auto k) {
-  if constexpr (InSeveralLanes<A>) {
+BATCHED_LINALG_INLINE auto pivot_row(A &a, auto k) {
+  if constexpr (ColumnsInLanes<A>) {
     return a.largest_below(k);
   } else {
     return find_extreme(a, k, a.cols(), [&](int i) { return abs(a.shared(i, k)); }).place;
@@ -43,11 +43,6 @@ BATCHED_LINALG_INLINE void exchange_if(const MaskOf<T> &condition, T &x, T &y) {
   y = select(condition, old, y);
 }
 
-/// A CPU cannot predict a pivot's row, so it does best to use it only as an address.
-template <class A>
-concept TakesAnyRow =
-    !on_device && Real<NumberOf<A>> && !InThreadRegisters<A> && !InSeveralLanes<A>;
-
 /// Whether it costs less to serve each lane than each of so many candidates.
 template <PacksInMemory A>
 BATCHED_LINALG_INLINE constexpr bool repays_by_lane(int candidates) {
@@ -57,9 +52,8 @@ BATCHED_LINALG_INLINE constexpr bool repays_by_lane(int candidates) {
 /// Calls f(exchange), where exchange(b, first) exchanges rows k and p of b from column first on.
 /// p is at least k, and below a's number of columns.
 template <Distributed A>
-BATCHED_LINALG_INLINE void exchange_rows(const A &a, auto k, const CountOf<NumberOf<A>> &p,
-                                         const auto &f) {
-  if constexpr (InSeveralLanes<A>) {
+BATCHED_LINALG_INLINE void exchange_rows(const A &a, auto k, const auto &p, const auto &f) {
+  if constexpr (ColumnsInLanes<A>) {
     f([&](auto &b, auto first) { b.exchange_rows(k, p, first); });
   } else {
     if constexpr (PacksInMemory<A>) {
@@ -77,8 +71,8 @@ BATCHED_LINALG_INLINE void exchange_rows(const A &a, auto k, const CountOf<Numbe
       });
     };
     a.sync();
-    if constexpr (TakesAnyRow<A>) {
-      exchange_with(p, true);
+    if constexpr (OneInCpuMemory<A>) {
+      exchange_with(p, true);  // A CPU could not predict a branch on p.
     } else {
       a.each_match(k + 1, a.cols(), p, exchange_with);
     }
