@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 include(cmake/Version.cmake)
 project(BatchedLinalg
   VERSION ${batched_linalg_version}
@@ -16,8 +16,15 @@ set(BATCHED_LINALG_CASES_DIR "" CACHE PATH "Folder of reference matrices for the
 set(BATCHED_LINALG_BACKEND "" CACHE STRING "Backend that the installed Kokkos must have: CUDA, HIP")
 
 set(CMAKE_CXX_EXTENSIONS OFF) # Kokkos with CUDA warns otherwise.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none.
 include(cmake/Dependencies.cmake)
 include(GNUInstallDirs)
+
+# nvcc 13 takes neither GCC 16 nor C++23, so the headers keep to C++20.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16
+   AND NOT "CUDA" IN_LIST Kokkos_DEVICES AND PROJECT_IS_TOP_LEVEL)
+  message(FATAL_ERROR "BatchedLinalg needs GCC 16 or newer (got ${CMAKE_CXX_COMPILER_VERSION}).")
+endif()
 
 add_library(BatchedLinalg INTERFACE)
 add_library(BatchedLinalg::BatchedLinalg ALIAS BatchedLinalg)

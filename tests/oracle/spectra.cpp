@@ -181,7 +181,8 @@ Matrix eigenvalues(const Matrix &a) {
 
 Matrix function_of(const Matrix &a, Real (*f)(Real)) {
   const Real shift = definite_shift(a);
-  const Svd &svd = reference_svd(shift * identity(a.shape()) - a);
+  const Matrix shifted = shift * identity(a.shape()) - a;
+  const Svd &svd = reference_svd(shifted);
   std::vector<Real> values = svd.values.entries;
   for (Real &value : values) value = f(shift - value);
   return scaled({}, svd.v, values) * transpose(svd.v);

@@ -1,5 +1,5 @@
 # A user's project. consume.sh sets ROUTE, LIBRARY and VERSION.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Consumer LANGUAGES CXX)
 
 if(ROUTE STREQUAL "fetch_content")
