@@ -108,20 +108,20 @@ struct LUSubstituteRoutine : RoutineBase<LUSubstituteRoutine> {
     return I.data == nullptr && lu.cols > 0 ? null_pointer : nullptr;
   }
 
-  bool has_bad_index(int n) const {
+  /// Whether an index, as the mapping reads them, is out of range.
+  BATCHED_LINALG_INLINE bool has_bad_index(const auto &mapping, int n) const {
     bool bad = false;
-    for (int k = 0; k < n; ++k) bad = bad || I[k] < k || I[k] >= n;
+    for (int k = 0; k < n; ++k) {
+      const auto p = read_index(mapping, I, k);
+      bad = any_lane(p < k || p >= n) || bad;
+    }
     return bad;
   }
 
   BATCHED_LINALG_INLINE auto run(auto &mapping, const auto &LU, const auto &B) const {
     auto lu = mapping.open(LU);
     auto b = mapping.open_right_hand_sides(B);
-    using Index = CountOf<NumberOf<decltype(b)>>;
-    for (int k = 0; k < LU.cols; ++k) {
-      const Index p = read_index(mapping, I, k);
-      if (any_lane(p < Index(k) || p >= Index(LU.cols))) Kokkos::abort(bad_index);
-    }
+    if (has_bad_index(mapping, LU.cols)) Kokkos::abort(bad_index);
     lu.each_step(lu.cols(), [&](auto k) {
       exchange_rows(lu, k, read_index(mapping, I, k),
                     [&](const auto &exchange) { exchange(b, 0); });
@@ -169,7 +169,7 @@ struct LUSubstitute {
     const auto routine = reading(pivots);
     const auto lu = detail::input(LU);
     const auto b = detail::output(pB);
-    if (routine.check(lu, b) == nullptr && routine.has_bad_index(lu.cols)) {
+    if (routine.check(lu, b) == nullptr && routine.has_bad_index(detail::Solo{}, lu.cols)) {
       detail::throw_wrong_call(routine.bad_index, {lu, b});
     }
     return call_on_host(routine, lu, b);

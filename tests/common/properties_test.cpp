@@ -163,19 +163,11 @@ TEST_CASE("A batch may have any count", "[batch]") {
 TEST_CASE("A batch that fills the device meets the contract", "[batch]") {
   const Contract &contract = each_contract();
   const Precision precision = each_precision();
-  const auto check = [&](Shape shape, const std::vector<Problem> &problems, bool on_host,
-                         int count) {
-    if (is_too_large(shape)) return;
-    Judge judge(contract, precision, problems);
-    for_each_call(*contract.routine, precision, problems.front().arguments, [&](const Call &call) {
-      const Way &way = call.way;
-      if (way.form == Form::batch && way.on_host == on_host && way.layout == Layout::batch_fastest)
-        judge(call(problems, count));
-    });
-  };
   const Shape small = suited(contract, {10, 9}), large = suited(contract, {45, 41});
-  check(small, troublesome(contract, precision, small), false, 9001);
-  check(large, pose_all(contract, easy_samples(large, 3)), true, 67);
+  if (!is_too_large(small))
+    check_crowd(contract, precision, troublesome(contract, precision, small), 9001);
+  if (!is_too_large(large))
+    check_crowd(contract, precision, pose_all(contract, easy_samples(large, 3)), 67, true);
 }
 
 // Few launches that still take every branch with a barrier, for tools that slow kernels down.

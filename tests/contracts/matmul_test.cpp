@@ -61,6 +61,22 @@ TEST_CASE("MatMul takes any shapes and factors", "[matmul]") {
   }
 }
 
+TEST_CASE("MatMul takes a result of each class of sizes", "[matmul]") {
+  const Precision precision = each_precision();
+  for (const auto [rows, cols] : {Shape{12, 11},
+                                  {16, 16},
+                                  {23, 24},
+                                  {32, 30},
+                                  {57, 64},
+                                  {100, 90},
+                                  {22, 4},
+                                  {13, 300},
+                                  {130, 129}}) {
+    const Contract contract = product_contract(cols, -1, 0.5);
+    check_every_way(contract, precision, pose_all(contract, easy_samples({rows, 7}, 3)));
+  }
+}
+
 TEST_CASE("One entry of a product that overflows makes it non_finite", "[matmul]") {
   const Precision precision = each_precision();
   for (const int n : {3, 21}) {

@@ -41,6 +41,14 @@ void require_polar(const Arguments &given, const Result &got, const Bounds &boun
   if (proper) REQUIRE(reference_determinant(r) > 0.5L);
 }
 
+std::vector<Arguments> wrong_polar_calls(bool proper) {
+  if (proper) return {{.a = ones(5, 3), .b = ones(5, 3), .options = {1}}};
+  return or_without_a({{.a = ones(2, 3), .b = ones(2, 3)},
+                       {.a = ones(5, 3), .b = ones(5, 5)},
+                       {.a = ones(5, 3), .b = ones(3, 3)},
+                       {.a = ones(5, 3), .c = ones(5, 3)}});
+}
+
 Contract polar_contract(bool proper, bool with_r = true, bool with_s = true) {
   return {.name = proper ? "PolarDecomposition, proper" : "PolarDecomposition",
           .routine = &routines::polar,
@@ -55,12 +63,7 @@ Contract polar_contract(bool proper, bool with_r = true, bool with_s = true) {
               },
           .check_success = require_polar,
           .check_failure = require_all_outputs_nan,
-          .wrong_calls =
-              proper ? std::vector<Arguments>{{.a = ones(5, 3), .b = ones(5, 3), .options = {1}}}
-                     : or_without_a({{.a = ones(2, 3), .b = ones(2, 3)},
-                                     {.a = ones(5, 3), .b = ones(5, 5)},
-                                     {.a = ones(5, 3), .b = ones(3, 3)},
-                                     {.a = ones(5, 3), .c = ones(5, 3)}}),
+          .wrong_calls = wrong_polar_calls(proper),
           .square = proper,
           .brief = true};
 }
@@ -108,6 +111,12 @@ TEST_CASE("A polar decomposition meets the contract on the classic spectra", "[p
   for (const int n : {2, 3, 6})
     check_classic_spectra(polar_contract(true), precision, {n, n}, false);
   check_classic_spectra(polar_contract(false), precision, {5, 3}, false);
+}
+
+// There are more than the teams that a GPU gives scratch of level 1, so a team takes several.
+TEST_CASE("A crowd of large polar decompositions meets the contract", "[polar][batch]") {
+  const Contract contract = polar_contract(false);
+  check_crowd(contract, Precision::float64, pose_all(contract, easy_samples({58, 58}, 3)), 2100);
 }
 
 TEST_CASE("A stretch that overflows is non_finite", "[polar]") {

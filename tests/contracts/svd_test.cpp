@@ -95,8 +95,18 @@ TEST_CASE("Each of U and V may be thin, full or skipped, with the same values", 
 TEST_CASE("Threads cooperate on an SVD whose V comes last on a GPU", "[svd][races]") {
   const Precision precision = each_precision();
   const Contract contract = svd_contract("SVD", routines::square_svd, Basis::thin, Basis::thin);
-  for (const Shape shape : {Shape{3, 3}, {8, 8}, {10, 9}}) {
+  for (const Shape shape : {Shape{3, 3}, {8, 8}, {10, 9}, {50, 49}}) {
     check_every_way(contract, precision, pose_all(contract, easy_samples(shape, 3)));
+  }
+}
+
+// Only then does a GPU keep some rows of the vectors in scratch.
+TEST_CASE("A crowd of SVDs meets the contract", "[svd][batch]") {
+  const Precision precision = each_precision();
+  const Contract contract = svd_contract("SVD", routines::square_svd, Basis::thin, Basis::thin);
+  for (const Shape shape : {Shape{21, 8}, {16, 16}, {47, 16}, {32, 31}, {60, 22}, {64, 38}}) {
+    check_crowd(contract, precision, pose_all(contract, easy_samples(shape, 3)),
+                1500000 / (shape.rows * shape.cols) + 1500);
   }
 }
 

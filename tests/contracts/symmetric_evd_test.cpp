@@ -54,6 +54,18 @@ TEST_CASE("An EVD meets the contract on the classic spectra, with and without ve
   }
 }
 
+// Only then does a GPU keep some rows of the vectors in scratch.
+TEST_CASE("A crowd of EVDs meets the contract", "[evd][batch]") {
+  const Precision precision = each_precision();
+  for (const int n : {8, 16, 23, 31, 47}) {
+    for (const bool vectors : {true, false}) {
+      const Contract contract = evd_contract(routines::symmetric_evd, "EVD", vectors);
+      check_crowd(contract, precision, pose_all(contract, easy_samples({n, n}, 3)),
+                  1500000 / (n * n) + 1500);
+    }
+  }
+}
+
 TEST_CASE("An eigenvalue that overflows is non_finite", "[evd]") {
   const Routine &routine = each_evd();
   check_overflow(evd_contract(routine, "EVD"), each_precision());

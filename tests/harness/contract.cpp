@@ -132,6 +132,16 @@ void check_every_way(const Contract &contract, Precision precision,
                 [&](const Call &call) { judge(call(problems)); });
 }
 
+void check_crowd(const Contract &contract, Precision precision,
+                 const std::vector<Problem> &problems, int count, bool on_host) {
+  Judge judge(contract, precision, problems);
+  for_each_call(*contract.routine, precision, problems.front().arguments, [&](const Call &call) {
+    const Way &way = call.way;
+    if (way.form == Form::batch && way.on_host == on_host && way.layout == Layout::batch_fastest)
+      judge(call(problems, count));
+  });
+}
+
 const Contract &each_contract() { return each_of(contracts()); }
 const Contract &each_contract_with_wrong_calls() { return each_of(contracts_with_wrong_calls()); }
 

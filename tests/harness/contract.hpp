@@ -67,6 +67,11 @@ class Judge {
 void check_every_way(const Contract &contract, Precision precision,
                      const std::vector<Problem> &problems);
 
+/// Likewise in one batch whose index runs fastest, on a GPU or else on the host. It repeats the
+/// problems to the given count.
+void check_crowd(const Contract &contract, Precision precision,
+                 const std::vector<Problem> &problems, int count, bool on_host = false);
+
 // Catch2 generators: the rest of the test case runs once for each contract or precision.
 const Contract &each_contract();
 const Contract &each_contract_with_wrong_calls();

@@ -139,7 +139,7 @@ class BatchCall {
     if constexpr (on_gpu) {
       const auto job = make_job(routine, status, operands...);
       return count_ > 0 && try_tiles(label_, exec_, job, typename R::Tuning::Tilings{});
-    } else if constexpr (OnHost<Exec>) {
+    } else if constexpr (OnHost<Exec> && R::Tuning::square_pack_size > 0) {
       return try_square_packs<R::Tuning::square_pack_registers, R::Tuning::square_pack_size>(
           label_, exec_, make_job(routine, status, operands...));
     } else {
@@ -147,10 +147,10 @@ class BatchCall {
     }
   }
 
-  bool try_in_lock_step(const auto &routine, const auto &status, const auto &...operands) const
-    requires on_gpu
-  {
-    return count_ > 0 && try_warps(label_, exec_, make_job(routine, status, operands...));
+  /// Calls launch(label, exec, job).
+  void launch_by(const auto &launch, const auto &routine, const auto &status,
+                 const auto &...operands) const {
+    launch(label_, exec_, make_job(routine, status, operands...));
   }
 
  protected:

@@ -93,6 +93,16 @@ BATCHED_LINALG_INLINE constexpr auto make_operand(M *matrix, bool required) {
   return Result{{nrows(*matrix), ncols(*matrix), true, required}, {matrix}};
 }
 
+/// Whether the entries of a column are neighbours in memory.
+template <class M>
+BATCHED_LINALG_INLINE bool is_column_major(const M &m) {
+  if constexpr (std::is_lvalue_reference_v<decltype(m.at(0, 0))>) {
+    return m.rows > 1 && m.cols > 0 && &m.at(0, 0) + 1 == &m.at(1, 0);
+  } else {
+    return false;
+  }
+}
+
 /// A matrix that is only read.
 template <class M>
 BATCHED_LINALG_INLINE constexpr auto input(M &matrix) {

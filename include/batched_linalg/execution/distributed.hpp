@@ -115,7 +115,6 @@ concept PacksInMemory = !Real<NumberOf<A>> && requires(const A &a) { a.access();
 template <class A>
 concept OneInCpuMemory =
     !on_device && !PacksInMemory<A> && !InThreadRegisters<A> && !InSeveralLanes<A>;
-
 /// A row that is read where it lies.
 template <class A>
 struct RowOf {

@@ -40,6 +40,9 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   BATCHED_LINALG_INLINE InMemory(const Access &at, int rows, int cols, const Grid &grid)
       : Loops{rows, cols}, at_(at), grid_(grid) {}
   BATCHED_LINALG_INLINE const Access &access() const { return at_; }
+  BATCHED_LINALG_INLINE InMemory leading_rows(int count) const {
+    return {at_, count, cols_, grid_};
+  }
 
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
     each_column(first, cols_, f);
@@ -267,16 +270,6 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   Access at_;
   Grid grid_;
 };
-
-/// Whether the entries of a column are neighbours in memory.
-template <class M>
-BATCHED_LINALG_INLINE bool is_column_major(const M &m) {
-  if constexpr (std::is_lvalue_reference_v<decltype(m.at(0, 0))>) {
-    return m.rows > 1 && m.cols > 0 && &m.at(0, 0) + 1 == &m.at(1, 0);
-  } else {
-    return false;
-  }
-}
 
 /// The mapping that leaves every operand where it is.
 template <class T, class Group>

@@ -142,6 +142,7 @@ class InRowStripes : public IndexLoops<true> {
 
   BATCHED_LINALG_INLINE void exchange_rows(int k, int p, int first) {
     if (panel_of(k) < cols_) pivot_row_ = Panel::load(address(p, panel_of(k)));
+    if (k + 1 < cols_) beside_pivot_ = shared(p, k + 1);
     each_column(first, [&](const Columns &j) {
       const P x = entry(k, j), y = entry(p, j);
       set(p, j, x);
@@ -159,8 +160,10 @@ class InRowStripes : public IndexLoops<true> {
       const int step = k & (depth - 1);
       scales_[step] = scale;
       if (step < depth - 1 && k + 2 < rows_) return;
-      each_group_of<2>(own ? k / P::width + 1 : 0, InStripes<T>::padded(cols_) / P::width,
-                       [&](auto stripes) { catch_up(stripes, v, k - step, step); });
+      const int later = own ? panel_of(k) + P::width : 0, top = k - step;
+      if (later < cols_)
+        catch_up(address(top, later), stride_, rows_ - top, cols_ - later,
+                 &v.column[top * v.stride - step], v.stride, scales_);
     }
   }
 
@@ -173,7 +176,8 @@ class InRowStripes : public IndexLoops<true> {
     T size;
     int row;
     BATCHED_LINALG_INLINE void consider(T other, int other_row) {
-      row = other > size ? other_row : row;
+      // Were both to use one comparison, GCC would make a branch that no CPU can predict.
+      row = other <= size ? row : other_row;
       size = max(size, other);
     }
   };
@@ -190,7 +194,7 @@ class InRowStripes : public IndexLoops<true> {
     const Panel places = Panel::generate([](int c) { return static_cast<T>(c); });
     const Panel factors =
         scale * (own ? select(places > Panel(k - j), pivot_row_, Panel(0)) : pivot_row_);
-    const T next_factor = own ? scale * shared(k, k + 1) : 0;
+    const T next_factor = scale * beside_pivot_;
     largest_ = {-1, k + 1};
     for (int i = v.first; i < v.last; ++i) {
       if (own) largest_.consider(abs(shared(i, k + 1) + next_factor * v[i]), i);
@@ -198,25 +202,29 @@ class InRowStripes : public IndexLoops<true> {
     }
   }
 
-  /// Makes steps top to top + step on some stripes. v is the vector of the last.
-  template <int Count>
-  BATCHED_LINALG_INLINE void catch_up(Adjacent<Count> stripes, const Vector &v, int top,
-                                      int step) const {
-    using Group = Pack<T, Count>;
-    Group factors[depth];
-    const auto update = [&](int i, int steps) {
-      T *const row = address(i, stripes.index * P::width);
-      Group x = Group::load(row);
-      unrolled<depth>([&](int s) {
-        if (s < steps) x += factors[s] * v.column[i * v.stride + s - step];
-      });
-      x.store(row);
-      return x;
-    };
-    unrolled<depth>([&](int s) {
-      factors[s] = top + s < rows_ ? update(top + s, s) * (s <= step ? scales_[s] : 0) : 0;
-    });
-    for (int i = top + depth; i < rows_; ++i) update(i, depth);
+  /// Makes depth steps on a block, or one for each row but the last. Their vectors are the columns
+  /// of l.
+  BATCHED_LINALG_INLINE static void catch_up(T *block, std::ptrdiff_t stride, int rows, int cols,
+                                             const T *l, std::ptrdiff_t l_stride, const T *scales) {
+    each_group_of<2>(0, InStripes<T>::padded(cols) / P::width,
+                     [&]<int Count>(Adjacent<Count> stripes) {
+                       using Group = Pack<T, Count>;
+                       Group factors[depth];
+                       const auto update = [&](int i, int steps) {
+                         T *const row = block + i * stride + stripes.index * P::width;
+                         Group x = Group::load(row);
+                         unrolled<depth>([&](int s) {
+                           if (s < steps) x += factors[s] * l[i * l_stride + s];
+                         });
+                         x.store(row);
+                         return x;
+                       };
+                       unrolled<depth>([&](int s) {
+                         const Group x = s < rows ? update(s, s) : 0;
+                         factors[s] = s + 1 < rows ? x * scales[s] : 0;
+                       });
+                       for (int i = depth; i < rows; ++i) update(i, depth);
+                     });
   }
 
   T *data_;
@@ -224,6 +232,7 @@ class InRowStripes : public IndexLoops<true> {
   T *scales_;
   Candidate largest_{};
   Panel pivot_row_ = 0;
+  T beside_pivot_ = 0;
 };
 
 /// The mapping that has Base copy the transposes of the operands. If Stripes is not 0, the matrix

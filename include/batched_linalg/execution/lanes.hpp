@@ -20,9 +20,6 @@ namespace batched_linalg::detail {
 using GpuSpace = Kokkos::HIP;
 using LaneMask = std::uint64_t;
 inline constexpr int warp_size = Kokkos::Impl::HIPTraits::WarpSize;
-/// HIP reads the second bound as waves for each SIMD unit, so it gets none.
-template <int Threads, int ResidentTeams>
-using TeamBounds = Kokkos::LaunchBounds<Threads, 1>;
 #else
 #if defined(KOKKOS_ENABLE_CUDA)
 using GpuSpace = Kokkos::Cuda;
@@ -31,9 +28,12 @@ using GpuSpace = void;
 #endif
 using LaneMask = std::uint32_t;
 inline constexpr int warp_size = 32;
-template <int Threads, int ResidentTeams>
-using TeamBounds = Kokkos::LaunchBounds<Threads, ResidentTeams>;
 #endif
+
+/// Caps the registers so that several teams fit a multiprocessor. They count as one large team, or
+/// Kokkos would refuse the launch on a GPU that lacks the scratch for all of them.
+template <int Threads, int ResidentTeams>
+using TeamBounds = Kokkos::LaunchBounds<Threads * ResidentTeams, 1>;
 
 /// The lanes of a team that runs a batch, unless one matrix needs more.
 inline constexpr int batch_team_lanes = 128;

@@ -5,6 +5,7 @@
 #include <batched_linalg/execution/nesting.hpp>
 #include <batched_linalg/kernels/pivoting.hpp>
 #include <batched_linalg/kernels/scaling.hpp>
+#include <type_traits>
 
 namespace batched_linalg::detail {
 
@@ -65,7 +66,9 @@ BATCHED_LINALG_INLINE T inverse_of_pivot(const T &pivot) {
 /// step calls also(k, p, subtract), where p is the pivot's row and subtract(m, 0) makes the step on
 /// m. With KeepL, column k below the diagonal is left as that of L times the pivot.
 template <bool KeepL, Distributed A, Distributed... B>
-BATCHED_LINALG_INLINE void eliminate(A &a, const auto &also, B &...b) {
+BATCHED_LINALG_INLINE void eliminate(A &matrix, const auto &also, B &...b) {
+  // GCC keeps what such a matrix carries from step to step in registers only for a local copy.
+  std::conditional_t<AlongRows<A>, A, A &> a = matrix;
   a.each_step(a.cols() - 1, [&](auto k) {
     auto p = pivot_row(a, k);
     using T = decltype(a.shared(k, k));

@@ -39,11 +39,8 @@ BATCHED_LINALG_INLINE void solve_underdetermined(Mapping &mapping, const A &r,
       if (any_lane(wanted && !counts(k)))
         b.set_entry(k, j, select(wanted && !counts(k), T(0), b.entry(k, j)));
     }
-    t.each_step(count, [&](int k) {
-      T known = b.entry(k, j);
-      substitute_by_dot(t.above(k, k), b, k, j, [&](const T &x, int /*k*/, const T &pivot) {
-        return select(counts(k), x / pivot, known);
-      });
+    substitute<false, true>(t, b, j, [&](const T &x, int k, const T &pivot) {
+      return select(counts(k), x / pivot, b.entry(k, j));
     });
   });
   t.each_step_back(reflector_count(t),

@@ -96,12 +96,16 @@ template <Distributed A, class Values>
 BATCHED_LINALG_INLINE auto scale_matrix(A &a, Values &work) {
   using T = NumberOf<A>;
   const auto total = [&](const auto &of_column) {
-    a.each_column(0, [&](auto j) { work.set(j, of_column(j)); });
-    a.sync();
-    T sum = 0;
-    a.each_between(0, a.cols(), [&](int k) { sum += work[k]; });
-    a.sync();
-    return sum;
+    if constexpr (InSeveralLanes<A>) {
+      return a.sum_along(a.padded_cols(), of_column);
+    } else {
+      a.each_column(0, [&](auto j) { work.set(j, of_column(j)); });
+      a.sync();
+      T sum = 0;
+      a.each_between(0, a.cols(), [&](int k) { sum += work[k]; });
+      a.sync();
+      return sum;
+    }
   };
   const auto squared_norm = [&] {
     return total([&](auto j) { return squared_column_norm(a, j); });
@@ -189,11 +193,16 @@ BATCHED_LINALG_INLINE auto with_headroom(A &a, const auto &f) {
   using T = NumberOf<A>;
   MaskOf<T> non_finite = false;
   a.each_column(0, [&](auto j) {
-    non_finite = is_non_finite(a, j) || non_finite;
-    const T factor = headroom(column_size(a, j));
-    multiply_column(a, j, factor);
+    T size = column_size(a, j), factor = 1;
+    const bool scales = a.anywhere(!(is_safe_square(size) || size == T(0)));
+    if (scales) [[unlikely]] {
+      non_finite = is_non_finite(a, j) || non_finite;
+      factor = headroom(size);
+      multiply_column(a, j, factor);
+    }
     f(j);
-    multiply_column(a, j, T(1) / factor);
+    if (scales) [[unlikely]]
+      multiply_column(a, j, T(1) / factor);
   });
   return a.any(non_finite);
 }

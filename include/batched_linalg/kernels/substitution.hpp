@@ -2,7 +2,6 @@
 #pragma once
 
 #include <batched_linalg/execution/distributed.hpp>
-
 #include <batched_linalg/kernels/scaling.hpp>
 
 namespace batched_linalg::detail {
@@ -25,70 +24,61 @@ BATCHED_LINALG_INLINE void each_short_step(const A &a, const auto &f) {
   }
 }
 
-/// A GPU divides zero slowly, so its idle lanes divide one.
-template <class T>
-BATCHED_LINALG_INLINE T dividend(const auto &j, const T &x) {
-  return on_device ? select(j.active, x, T(1)) : x;
-}
-
-/// Finds each entry k of the solution in column j of b, and takes it out of the rows yet to come.
-template <bool Backward, Distributed R, Distributed B>
-BATCHED_LINALG_INLINE void substitute(const R &r, B &b, auto j, const auto &divide) {
-  // A CPU would wait for each entry to pass through memory, so it also finds the next one apart.
-  constexpr bool carries = OneInCpuMemory<B>;
-  const int last = r.cols() - 1;
-  NumberOf<B> entry = 0;
-  if (carries && last >= 0) entry = b.entry(Backward ? last : 0, j);
-  each_short_step<Backward>(r, [&](auto k) {
-    auto v = Backward ? r.above(k, k) : r.below(k, k);
-    auto x = divide(carries ? entry : dividend(j, b.entry(k, j)), k, v.head);
+/// Overwrites the leading rows of column j of b with the solution of T x = b_j, or of Tᵀ x = b_j.
+/// That system is upper triangular if the steps run backward, and otherwise lower.
+/// divide(x, k, pivot) divides by the kth diagonal entry.
+template <bool Backward, bool Transposed, Distributed A, Distributed B>
+BATCHED_LINALG_INLINE void substitute(const A &t, B &b, auto j, const auto &divide) {
+  using T = NumberOf<B>;
+  const auto column = [&](auto i, auto k) {
+    return Backward != Transposed ? t.above(i, k) : t.below(i, k);
+  };
+  // Entry k of b, less the known terms that v covers. Without the transpose they are taken out
+  // early.
+  const auto rest = [&](const auto &v, auto k) {
+    if constexpr (Transposed)
+      return b.entry(k, j) - b.dot(v, j);
+    else
+      return b.entry(k, j);
+  };
+  // A CPU would wait for each x to pass through memory, so it also takes it out of the next entry.
+  constexpr bool carries = OneInCpuMemory<B> || (Real<T> && InThreadRegisters<B> && !on_device);
+  const int last = t.cols() - 1;
+  T entry = 0;
+  each_short_step<Backward>(t, [&](auto k) {
+    auto v = column(k, k);
+    if (!carries) entry = rest(v, k);
+    if (carries && k == (Backward ? last : 0)) entry = b.entry(k, j);
+    // A GPU divides zero slowly, so its idle lanes divide one.
+    auto x = divide(on_device ? select(j.active, entry, T(1)) : entry, k, v.head);
     if constexpr (carries) {
-      const int next = Backward ? k - 1 : k + 1;
-      if (next >= 0 && next <= last) entry = b.entry(next, j) - r.shared(next, k) * x;
+      if (const int next = Backward ? k - 1 : k + 1; next >= 0 && next <= last) {
+        entry =
+            rest(column(k, next), next) - (Transposed ? t.shared(k, next) : t.shared(next, k)) * x;
+      }
     }
-    b.add_multiple(v, -x, j);
+    if constexpr (!Transposed) b.add_multiple(v, -x, j);
     b.set_entry(k, j, x);
   });
 }
 
-/// Overwrites the leading rows of column j of b with the solution of R x = b_j, for the upper
-/// triangle of r. divide(x, k, pivot) divides by the kth diagonal entry.
+/// R x = b_j, for the upper triangle of r.
 template <Distributed R, Distributed B>
 BATCHED_LINALG_INLINE void back_substitute(const R &r, B &b, auto j, const auto &divide) {
-  substitute<true>(r, b, j, divide);
+  substitute<true, false>(r, b, j, divide);
 }
 
-/// Likewise L x = b_j, for the lower triangle of l.
+/// L x = b_j, for the lower triangle of l.
 template <Distributed L, Distributed B>
 BATCHED_LINALG_INLINE void forward_substitute(const L &l, B &b, auto j, const auto &divide) {
-  substitute<false>(l, b, j, divide);
-}
-
-/// Finds entry k of the solution from the entries that v covers, which are known.
-template <Distributed B>
-BATCHED_LINALG_INLINE void substitute_by_dot(const auto &v, B &b, auto k, auto j,
-                                             const auto &divide) {
-  b.set_entry(k, j, divide(dividend(j, b.entry(k, j) - b.dot(v, j)), k, v.head));
+  substitute<false, false>(l, b, j, divide);
 }
 
 /// Lᵀ x = b_j.
 template <Distributed L, Distributed B>
 BATCHED_LINALG_INLINE void back_substitute_transposed(const L &l, B &b, auto j,
                                                       const auto &divide) {
-  if constexpr (Real<NumberOf<B>> && !on_device && !InSeveralLanes<B>) {
-    // Likewise, the dot product leaves out the entry that was found last.
-    NumberOf<B> rest = 0;
-    l.each_step_back(l.cols(), [&](int k) {
-      auto x = divide(k + 1 == l.cols() ? b.entry(k, j) : rest, k, l.shared(k, k));
-      if (k > 0) {
-        auto v = l.below(k, k - 1);
-        rest = (b.entry(k - 1, j) - b.dot(v, j)) - v.head * x;
-      }
-      b.set_entry(k, j, x);
-    });
-  } else {
-    each_short_step<true>(l, [&](auto k) { substitute_by_dot(l.below(k, k), b, k, j, divide); });
-  }
+  substitute<true, true>(l, b, j, divide);
 }
 
 /// Divides by the diagonal of a factor that the caller supplies, and notes what it meets.
