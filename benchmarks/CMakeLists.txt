@@ -22,6 +22,7 @@ choose(precisions PRECISIONS double float)
 choose(peers PEERS eigen lapack mkl cublas cusolver)
 
 include_directories(.)
+add_compile_definitions(MDSPAN_USE_PAREN_OPERATOR=1) # One spelling for every type of matrix.
 
 add_executable(batched_linalg_benchmark
   main.cpp harness/matrix.cpp harness/options.cpp harness/report.cpp harness/timer.cpp)
