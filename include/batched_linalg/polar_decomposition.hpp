@@ -36,8 +36,8 @@ struct PolarRoutine : RoutineBase<PolarRoutine<SVD>> {
   BATCHED_LINALG_INLINE auto run(Mapping &mapping, const MatrixA &A, const auto &R,
                                  const auto &S) const {
     constexpr int rows = MatrixA::static_rows, cols = MatrixA::static_cols;
-    const int n = A.cols;
     auto a = mapping.open(A);
+    const int n = a.cols();
     using T = NumberOf<decltype(a)>;
     auto u = temporary<rows, cols>(mapping, A, A.rows, n);
     auto v = temporary<cols, cols>(mapping, A, n, n);

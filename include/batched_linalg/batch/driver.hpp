@@ -139,9 +139,9 @@ class BatchCall {
     if constexpr (on_gpu) {
       const auto job = make_job(routine, status, operands...);
       return count_ > 0 && try_tiles(label_, exec_, job, typename R::Tuning::Tilings{});
-    } else if constexpr (OnHost<Exec> && R::Tuning::square_pack_size > 0) {
-      return try_square_packs<R::Tuning::square_pack_registers, R::Tuning::square_pack_size>(
-          label_, exec_, make_job(routine, status, operands...));
+    } else if constexpr (OnHost<Exec>) {
+      return try_square_packs<R::Tuning::square_pack_size>(label_, exec_,
+                                                           make_job(routine, status, operands...));
     } else {
       return false;
     }
@@ -195,11 +195,7 @@ class BatchCall {
       }
       launch_teams(label_, exec_, job);
     } else if constexpr (OnHost<Exec>) {
-      if constexpr (Job::Tuning::square_pack_size > 0 && Job::Algorithm::right_hand_sides < 0) {
-        if (try_square_packs<Job::Tuning::square_pack_registers, Job::Tuning::square_pack_size>(
-                label_, exec_, job))
-          return;
-      }
+      if (try_square_packs<Job::Tuning::square_pack_size>(label_, exec_, job)) return;
       launch_on_cpu(label_, exec_, job);
     } else {
       launch_one_at_a_time(label_, exec_, job);

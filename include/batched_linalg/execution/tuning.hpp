@@ -62,7 +62,7 @@ struct Default {
   static constexpr int wide_pack_registers = 4;
   static constexpr std::size_t wide_pack_bytes = std::size_t{24} << 10U;
   static constexpr std::size_t narrow_pack_bytes = cpu_buffer_bytes;
-  /// Square matrices of this size have unrolled code, on packs of so many registers.
+  /// Square matrices from 3 up to this size have unrolled code, on packs of so many registers.
   static constexpr int square_pack_size = 0, square_pack_registers = 2;
   /// A GPU batch runs in the smallest of these that holds it.
   using Tilings = TilingList<>;
@@ -77,7 +77,7 @@ struct Default {
 struct Householder : Default {
   static constexpr int striped_entries = 82;
   static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
-  static constexpr int square_pack_size = 3;
+  static constexpr int square_pack_size = 4;
   using TeamTile = WarpTile<4, 8, 4, 1>;                                  // 16 × 8
   using Tilings = TilingList<Tiling{1, 2, 2, 1, 8},                       // 2 × 2
                              Tiling{1, 1, 3, 3, 8, Serves::interleaved},  // 3 × 3
@@ -150,7 +150,7 @@ struct Inverse : Default {
 };
 struct Cholesky : Default {
   static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
-  static constexpr int striped_entries = 390;
+  static constexpr int striped_entries = 390, square_pack_size = 4, square_pack_registers = 4;
   static constexpr std::size_t narrow_pack_bytes = std::size_t{640} << 10U;
   using Tilings =
       TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
@@ -161,6 +161,7 @@ struct Cholesky : Default {
 
 /// Solving with a factor that the caller has.
 struct Substitution : Default {
+  static constexpr int square_pack_size = 4, square_pack_registers = 4;
   using Tilings =
       TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 3},
                  Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 3}, Tiling{8, 4, 6, 12, 3},
