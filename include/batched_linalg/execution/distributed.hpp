@@ -111,10 +111,12 @@ concept ColumnsInLanes = InSeveralLanes<A> || AlongRows<A>;
 template <class A>
 concept PacksInMemory = !Real<NumberOf<A>> && requires(const A &a) { a.access(); };
 
-/// A CPU that works on one matrix in memory. It mostly waits for earlier results.
+/// A CPU that works on one matrix in memory. It mostly waits for earlier results. The pass that
+/// compiles for a GPU also instantiates the host's stripes.
 template <class A>
-concept OneInCpuMemory =
-    !on_device && !PacksInMemory<A> && !InThreadRegisters<A> && !InSeveralLanes<A>;
+concept OneInCpuMemory = AlongRows<A> || (!on_device && !PacksInMemory<A> &&
+                                          !InThreadRegisters<A> && !InSeveralLanes<A>);
+
 /// A row that is read where it lies.
 template <class A>
 struct RowOf {
