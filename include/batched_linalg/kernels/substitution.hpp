@@ -35,7 +35,7 @@ BATCHED_LINALG_INLINE void substitute(const A &t, B &b, auto j, const auto &divi
   };
   // Entry k of b, less the known terms that v covers. Without the transpose they are taken out
   // early.
-  const auto rest = [&](const auto &v, auto k) {
+  const auto rest = [&]([[maybe_unused]] const auto &v, auto k) {
     if constexpr (Transposed)
       return b.entry(k, j) - b.dot(v, j);
     else
