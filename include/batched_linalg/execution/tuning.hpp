@@ -191,6 +191,7 @@ struct QRIteration : Default {
 };
 
 struct SingularValues : QRIteration {
+  static constexpr int square_pack_size = 3, square_pack_registers = 3;
   using Tilings = TilingList<Tiling{1, 1, 3, 3, 8}, Tiling{1, 1, 4, 4, 6}, Tiling{1, 1, 6, 6, 8}>;
 };
 struct SymmetricEVD : QRIteration {
