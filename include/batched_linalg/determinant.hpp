@@ -37,7 +37,6 @@ struct LongProduct {
 
 struct DeterminantRoutine : RoutineBase<DeterminantRoutine> {
   using Tuning = tuning::LU;
-
   static constexpr const char *null_pointer = "Determinant: pA, det and scratch must not be null";
 
   BATCHED_LINALG_INLINE static constexpr const char *check(Shape a, Shape /*det*/) {

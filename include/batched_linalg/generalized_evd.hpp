@@ -12,7 +12,6 @@ namespace detail {
 /// With B = L Lᵀ, the values are those of L⁻¹ A L⁻ᵀ, and the vectors L⁻ᵀ times its own.
 struct GeneralizedEVDRoutine : RoutineBase<GeneralizedEVDRoutine> {
   using Tuning = tuning::SymmetricEVD;
-
   static constexpr const char *null_pointer =
       "GeneralizedEVD: pA, pB, eigs and scratch must not be null";
 

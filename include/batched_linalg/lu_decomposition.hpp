@@ -11,7 +11,6 @@ namespace detail {
 
 struct LURoutine : RoutineBase<LURoutine> {
   using Tuning = tuning::LU;
-
   static constexpr const char *null_pointer =
       "LUDecomposition: pA, pivots and scratch must not be null";
   Indices I;
