@@ -108,8 +108,9 @@ template <ExecutionSpace Exec, Matrices ViewA, OptionalMatrices ViewQ, Vectors V
 void symmetric_evd(const Exec &exec, const ViewA &A, const ViewQ &Q, const ViewW &W,
                    const Status &status = {}) {
   const auto call = detail::batch_call("batched_linalg::batch::symmetric_evd", exec, A);
-  call.launch_either(detail::JacobiEVDRoutine{}, detail::SymmetricEVDRoutine{}, status,
-                     call.output(A), call.output(Q), call.output(W).transposed());
+  const auto a = call.output(A), q = call.output(Q), w = call.output(W).transposed();
+  call.check(detail::SymmetricEVDRoutine{}, a, q, w);
+  detail::launch_evd<Matrices<ViewQ>>(call, status, a, q, w);
 }
 
 }  // namespace batched_linalg::batch

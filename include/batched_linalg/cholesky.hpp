@@ -61,7 +61,7 @@ struct CholeskySubstituteRoutine : RoutineBase<CholeskySubstituteRoutine> {
 
   BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &L, const auto &B) {
     auto b = mapping.open_right_hand_sides(B);
-    auto l = mapping.open(lower_triangle(L));
+    auto l = open_factor(mapping, lower_triangle(L));
     auto result = solve_checked(b, [&](auto j, const auto &divide) {
       forward_substitute(l, b, j, divide);
       back_substitute_transposed(l, b, j, divide);

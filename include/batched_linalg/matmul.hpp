@@ -9,6 +9,7 @@ namespace detail {
 
 struct MatMulRoutine : RoutineBase<MatMulRoutine> {
   using Tuning = tuning::Product;
+  static constexpr bool reads_in_place(int position) { return position < 2; }
   static constexpr const char *null_pointer = "MatMul: pC must not be null";
   double alpha, beta;
 
@@ -18,16 +19,25 @@ struct MatMulRoutine : RoutineBase<MatMulRoutine> {
   }
 
   BATCHED_LINALG_INLINE auto run(auto &mapping, const auto &A, const auto &B, const auto &C) const {
-    auto a = mapping.open(A);
-    auto b = mapping.open(B);
-    auto c = beta == 0 ? mapping.create(C) : mapping.open(C);
-    using T = NumberOf<decltype(c)>;
+    using Tile = decltype(mapping.create(C));
+    using T = NumberOf<Tile>;
     T of_product = static_cast<ScalarOf<T>>(alpha), of_old = static_cast<ScalarOf<T>>(beta);
-    combine_columns(
-        c, a, [&](int k, int j, const auto &x) { return b.shared(k, j) * x; },
-        [&](const auto &sum, const auto &old) {
-          return beta == 0 ? of_product * sum : of_product * sum + of_old * old();
-        });
+    const auto finish = [&](const auto &sum, const auto &old) {
+      return beta == 0 ? of_product * sum : of_product * sum + of_old * old();
+    };
+    auto c = beta == 0 || InSeveralLanes<Tile> ? mapping.create(C) : mapping.open(C);
+    if constexpr (InSeveralLanes<Tile>) {
+      c.add_outer_products(A.cols, mapping.own(A).at, mapping.own(B).at);
+      const auto old = mapping.own(C).at;
+      each_entry(c, [&](auto i, auto j) {
+        c.set(i, j, i < C.rows ? finish(c(i, j), [&] { return old(i, j.index); }) : T(0));
+      });
+    } else {
+      auto a = mapping.open(A);
+      auto b = mapping.open(B);
+      combine_columns(
+          c, a, [&](int k, int j, const auto &x) { return b.shared(k, j) * x; }, finish);
+    }
     auto result = judge_solution(c, false, false);
     mapping.store(c, C);
     return result;

@@ -40,29 +40,14 @@ struct GolubKahanRoutine : RoutineBase<GolubKahanRoutine<MayBeWide>> {
     const int count = min(a.rows(), a.cols());
     constexpr int arrays = MaybeGiven<MatrixV> ? 6 : (MaybeGiven<MatrixU> ? 4 : 2);
     auto values = mapping.template per_column<arrays>(a);
-    using Values = decltype(values);
-    Band<Values> band{values, values.sibling(1)};
-    RotationLog<Values> left{values.sibling(2), values.sibling(3)};
-    RotationLog<Values> right{values.sibling(4), values.sibling(5)};
+    Band<decltype(values)> band{values, values.sibling(1)};
 
     auto scaling = scale_matrix(a, band.d);
     auto u = create_over(mapping, U, a, wide ? 1 : 0);
     auto v = create_optional(mapping, V);
-    T unit = iteration_unit(scaling.norm), negligible = T(2 * epsilon<T>) * (scaling.norm * unit);
+    T unit = iteration_unit(scaling.norm);
     bidiagonalize(a, wide, unit, band, u, v);
-
-    // The band of a wide matrix is the transpose, so the two sides trade places.
-    const auto keep = [&](int k, const auto &from_left, const auto &from_right) {
-      u.if_given([&](auto &q) { left.keep(k, wide ? from_right : from_left, q); });
-      v.if_given([&](auto &q) { right.keep(k, wide ? from_left : from_right, q); });
-    };
-    auto result = iterate(
-        a, band, count, negligible,
-        [&](const auto &corner) { bidiagonal_sweep(a, band, corner, negligible, keep); },
-        [&](int rotations) {
-          u.if_given([&](auto &q) { left.replay(rotations, q); });
-          v.if_given([&](auto &q) { right.replay(rotations, q); });
-        });
+    auto result = diagonalize_bidiagonal(a, band, count, wide, scaling.norm * unit, u, v);
 
     v.if_given([&](auto &q) { flip_columns(q, count, [&](int k) { return band.d[k]; }); });
     result = store_spectrum<true>(mapping, a, band.d, band.e, scaling, unit, result, sings);

@@ -34,24 +34,15 @@ struct SymmetricEVDRoutine : RoutineBase<SymmetricEVDRoutine> {
     auto a = mapping.open(lower_triangle(A));
     using T = NumberOf<decltype(a)>;
     auto values = mapping.template per_column<4>(a);
-    using Values = decltype(values);
-    Band<Values> band{values, values.sibling(1)};
-    RotationLog<Values> log{values.sibling(2), values.sibling(3)};
+    Band<decltype(values)> band{values, values.sibling(1)};
 
     symmetrize(a);
     auto scaling = scale_matrix(a, band.d);
     auto vectors = create_over(mapping, Q, a, 1);
-    T unit = iteration_unit(scaling.norm), negligible = T(epsilon<T>) * (scaling.norm * unit);
+    T unit = iteration_unit(scaling.norm);
     auto work = temporary_column(mapping, a);
     tridiagonalize(a, unit, band, vectors, work);
-
-    const auto keep = [&](int k, const auto &rotation) {
-      vectors.if_given([&](auto &q) { log.keep(k, rotation, q); });
-    };
-    auto result = iterate(
-        a, band, a.cols(), negligible,
-        [&](const auto &corner) { tridiagonal_sweep(a, band, corner, negligible, keep); },
-        [&](int rotations) { vectors.if_given([&](auto &q) { log.replay(rotations, q); }); });
+    auto result = diagonalize_tridiagonal(a, band, scaling.norm * unit, vectors);
 
     result = store_spectrum<false>(mapping, a, band.d, band.e, scaling, unit, result, eigs);
     store_sorted_vectors(mapping, vectors, Q, a.cols(), band.e, result);

@@ -22,7 +22,7 @@ struct TriangularSolveRoutine : RoutineBase<TriangularSolveRoutine> {
   template <class Mapping, class MatrixR, class MatrixB>
   BATCHED_LINALG_INLINE static auto run(Mapping &mapping, const MatrixR &R, const MatrixB &B) {
     const auto X = B.leading_rows(R.cols);
-    auto r = mapping.open(upper_triangle(R.leading_rows(R.cols)));
+    auto r = open_factor(mapping, upper_triangle(R.leading_rows(R.cols)));
     auto b = mapping.open_right_hand_sides(X);
     auto result =
         solve_checked(b, [&](auto j, const auto &divide) { back_substitute(r, b, j, divide); });

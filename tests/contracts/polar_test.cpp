@@ -113,7 +113,7 @@ TEST_CASE("A polar decomposition meets the contract on the classic spectra", "[p
   check_classic_spectra(polar_contract(false), precision, {5, 3}, false);
 }
 
-// On a GPU they need scratch of level 1, and are more than the teams that run at once.
+// There are more than the teams that a GPU gives scratch of level 1, so a team takes several.
 TEST_CASE("A crowd of large polar decompositions meets the contract", "[polar][batch]") {
   const Contract contract = polar_contract(false);
   check_crowd(contract, Precision::float64, pose_all(contract, easy_samples({58, 58}, 3)), 2100);

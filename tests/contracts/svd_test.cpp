@@ -100,7 +100,7 @@ TEST_CASE("Threads cooperate on an SVD whose V comes last on a GPU", "[svd][race
   }
 }
 
-// Only then does a GPU give each matrix its fewest lanes.
+// Only then does a GPU keep some rows of the vectors in scratch.
 TEST_CASE("A crowd of SVDs meets the contract", "[svd][batch]") {
   const Precision precision = each_precision();
   const Contract contract = svd_contract("SVD", routines::square_svd, Basis::thin, Basis::thin);

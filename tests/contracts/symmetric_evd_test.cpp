@@ -54,7 +54,7 @@ TEST_CASE("An EVD meets the contract on the classic spectra, with and without ve
   }
 }
 
-// Only then does a GPU give each matrix its fewest lanes.
+// Only then does a GPU keep some rows of the vectors in scratch.
 TEST_CASE("A crowd of EVDs meets the contract", "[evd][batch]") {
   const Precision precision = each_precision();
   for (const int n : {8, 16, 23, 31, 47}) {

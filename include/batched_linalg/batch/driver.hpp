@@ -147,10 +147,10 @@ class BatchCall {
     }
   }
 
-  bool try_in_lock_step(const auto &routine, const auto &status, const auto &...operands) const
-    requires on_gpu
-  {
-    return count_ > 0 && try_warps(label_, exec_, make_job(routine, status, operands...));
+  /// Calls launch(label, exec, job).
+  void launch_by(const auto &launch, const auto &routine, const auto &status,
+                 const auto &...operands) const {
+    launch(label_, exec_, make_job(routine, status, operands...));
   }
 
  protected:

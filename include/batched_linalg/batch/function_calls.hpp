@@ -55,8 +55,12 @@ template <ExecutionSpace Exec, Matrices ViewA, RightHandSides ViewB, RightHandSi
 void matmul(const Exec &exec, const ViewA &A, const ViewB &B, const ViewC &C,
             const Status &status = {}, double alpha = 1, double beta = 0) {
   const auto call = detail::batch_call("batched_linalg::batch::matmul", exec, A);
-  call.launch(detail::MatMulRoutine{{}, alpha, beta}, status, call.input(A), call.input(B),
-              call.output(C));
+  const auto a = call.input(A), b = call.input(B), c = call.output(C);
+  const detail::MatMulRoutine routine{{}, alpha, beta};
+  call.check(routine, a, b, c);
+  // The mappings suit tall matrices.
+  if (c.rows >= c.cols) return call.launch_checked(routine, status, a, b, c);
+  call.launch_checked(routine, status, b.transposed(), a.transposed(), c.transposed());
 }
 
 template <ExecutionSpace Exec, Matrices ViewA, RightHandSides ViewB, RightHandSides ViewC>

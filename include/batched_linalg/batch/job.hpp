@@ -27,6 +27,11 @@ struct BatchOperand : Operand<StridedAccess<T>> {
   BATCHED_LINALG_INLINE BatchOperand leading_rows(int count) const {
     return {Operand<StridedAccess<T>>::leading_rows(count), batch_stride};
   }
+  BATCHED_LINALG_INLINE BatchOperand rows_from(int first) const {
+    BatchOperand result = leading_rows(this->rows - first);
+    result.at.data += first * this->at.row_stride;
+    return result;
+  }
 };
 
 template <class Exec>

@@ -5,6 +5,7 @@
 #include <batched_linalg/batch/job.hpp>
 #include <batched_linalg/execution/in_own_registers.hpp>
 #include <batched_linalg/execution/in_tile.hpp>
+#include <batched_linalg/execution/tile_reader.hpp>
 #include <batched_linalg/execution/tuning.hpp>
 #include <type_traits>
 
@@ -78,6 +79,13 @@ class TileMapping {
     if (trades(m, Slots)) trade<M>(a.slots, mover(), owner());
     return a;
   }
+  template <class M>
+  BATCHED_LINALG_INLINE auto open_factor(const M &m) const
+    requires(L >= 2 * P)
+  {
+    return TileReader<T, P, L, R, C>(create(m), own(m).at);
+  }
+
   BATCHED_LINALG_INLINE auto open_right_hand_sides(const BatchOperand<T> &m) const {
     return Sides<decltype(open<1>(m))>{open<1>(m)};
   }
@@ -89,6 +97,17 @@ class TileMapping {
   template <int Slots, class M>
   BATCHED_LINALG_INLINE void store(const InRegisters<T, P, L, R, Slots> &a, const M &m) const {
     if (!only_sides_) write(a, m);
+  }
+
+  /// Sets each entry of one row to value(j), for the columns of a.
+  template <Distributed A>
+  BATCHED_LINALG_INLINE void store_row(const A &a, const BatchOperand<T> &m,
+                                       const auto &value) const {
+    const bool writes = TileLane<P, L>{owner().lane}.row() == 0 && owner().matrix < present_;
+    a.each_column(0, [&](auto j) {
+      const T x = value(j);
+      if (writes && j.active) own(m).at(0, j.index) = x;
+    });
   }
 
   /// A temporary column, in every lane of its rows.

@@ -89,15 +89,17 @@ void launch_passes(const char *label, const Exec &exec, Job job, int width, auto
 template <class Job>
 std::int64_t cost_of(const Tiling &tiling, const Job &job) {
   const Shape tile{tiling.row_lanes * tiling.row_slots, tiling.column_lanes * tiling.column_slots};
-  if (tiling.batch_fastest_only && job.operands[0].batch_stride != 1) return 0;
+  const bool interleaved = job.operands[0].batch_stride == 1;
+  if (tiling.serves == (interleaved ? Serves::separate : Serves::interleaved)) return 0;
   std::int64_t passes = 1;
+  const bool several_lanes = tiling.row_lanes * tiling.column_lanes > 1;
   for (int position = 0; Shape m : job.operands) {
-    if (position++ == Job::Algorithm::right_hand_sides)
+    if (position == Job::Algorithm::right_hand_sides)
       passes = divide_up(max(std::exchange(m.cols, 0), 1), tiling.column_lanes);
-    if (!m.fits_in(tile)) return 0;
+    if (!(Job::Algorithm::reads_in_place(position++) && several_lanes) && !m.fits_in(tile))
+      return 0;
   }
-  // A pass over matrices that lie one after another touches more memory than it uses.
-  return passes * (tile.rows * tile.cols + (job.operands[0].batch_stride == 1 ? 0 : 32));
+  return passes * (tile.rows * tile.cols + (interleaved ? 0 : tuning::pass_overhead));
 }
 
 /// Launches in the cheapest tiling that holds the matrices, if there is one.

@@ -23,14 +23,20 @@ struct RowMajorAccess {
 /// The mapping of a warp that holds several matrices, each in its own share of the scratch.
 template <Real T>
 class WarpMapping {
-  using Copy = InMemory<RowMajorAccess<T>, LockStepGroup>;
-
  public:
+  using Copy = InMemory<RowMajorAccess<T>, LockStepGroup>;
   static constexpr bool short_of_memory = true, holds_several = true;
 
   /// The warp has present matrices; the lanes of the others compute on a copy and store nothing.
   BATCHED_LINALG_INLINE WarpMapping(int lane, int lane_shift, int present, T *scratch, int share)
       : lane_(lane), shift_(lane_shift), present_(present), free_(scratch + 1), share_(share) {}
+
+  /// The lanes of the caller's matrix, its place among them, and that matrix where it lies.
+  BATCHED_LINALG_INLINE int lanes() const { return 1 << shift_; }
+  BATCHED_LINALG_INLINE int rank() const { return lane_ & (lanes() - 1); }
+  BATCHED_LINALG_INLINE BatchOperand<T> own(const BatchOperand<T> &m) const {
+    return m[min(lane_ >> shift_, present_ - 1)];
+  }
 
   /// An odd stride avoids bank conflicts.
   BATCHED_LINALG_INLINE Copy create(const Shape &m) {
@@ -46,16 +52,20 @@ class WarpMapping {
 
   /// A row of values goes straight to its place.
   BATCHED_LINALG_INLINE auto create_row(const BatchOperand<T> &m) const {
-    const int seat = lane_ >> shift_;
-    return InMemory(m[min(seat, present_ - 1)].at, seat < present_ ? 1 : 0, m.cols,
+    return InMemory(own(m).at, lane_ >> shift_ < present_ ? 1 : 0, m.cols,
                     LockStepGroup(lane_, shift_));
   }
 
   template <class M>
   BATCHED_LINALG_INLINE Copy open(const M &m) {
     const Copy a = create(m);
-    move<true, is_lower<M>>(a, m);
+    load(a, m);
     return a;
+  }
+
+  template <class M>
+  BATCHED_LINALG_INLINE void load(const Copy &a, const M &m) const {
+    move<true, is_lower<M>>(a, m);
   }
 
   template <class M>
@@ -83,17 +93,17 @@ class WarpMapping {
   /// Neighbouring lanes take neighbouring addresses of global memory, whoever owns them.
   template <bool Load, bool LowerOnly>
   BATCHED_LINALG_INLINE void move(const Copy &a, const BatchOperand<T> &m) const {
-    const int lanes = 1 << shift_, matrices = warp_size >> shift_;
+    const int matrices = warp_size >> shift_;
     const bool batch_fastest = m.batch_stride == 1;
     const int matrix = batch_fastest ? lane_ & (matrices - 1) : lane_ >> shift_;
-    const int rank = batch_fastest ? lane_ >> floor_log2(matrices) : lane_ & (lanes - 1);
+    const int start = batch_fastest ? lane_ >> floor_log2(matrices) : rank();
     const StridedAccess<T, int> copy{a.access().data + (matrix - (lane_ >> shift_)) * share_,
                                      a.access().stride, 1};
     const bool by_rows = m.rows == 1 || m.at.col_stride <= m.at.row_stride;
     const auto near = by_rows ? copy : copy.transposed();
     const BatchOperand<T> far = (by_rows ? m : m.transposed())[min(matrix, present_ - 1)];
     warp_barrier();
-    for (int j = rank; j < far.cols && (Load || matrix < present_); j += lanes) {
+    for (int j = start; j < far.cols && (Load || matrix < present_); j += lanes()) {
       const int top = LowerOnly && by_rows ? j : 0, last = LowerOnly && !by_rows ? j + 1 : far.rows;
       if constexpr (Load) {
         constexpr int in_flight = 16;
@@ -119,17 +129,16 @@ class WarpMapping {
   int share_;
 };
 
-template <class Exec, class Job>
+template <class Exec, class Job, int Resident>
 struct WarpKernel {
   using T = typename Job::Scalar;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<warp_size>>;
+  using Policy = Kokkos::TeamPolicy<Exec, TeamBounds<warp_size, Resident>>;
   Job job;
   int lane_shift;  ///< Each matrix has 2^lane_shift lanes,
   int share;       ///< and this many scalars of scratch.
 
   BATCHED_LINALG_INLINE void operator()(const typename Policy::member_type &member) const {
     const int matrices = warp_size >> lane_shift;
-
     const std::int64_t first = std::int64_t{member.league_rank()} * matrices;
     const int present = static_cast<int>(min<std::int64_t>(matrices, job.count - first));
 
@@ -140,39 +149,46 @@ struct WarpKernel {
   }
 };
 
-/// Launches if a matrix fits in scratch.
-template <class Exec, class Job>
-bool try_warps(const char *label, const Exec &exec, const Job &job) {
-  using Kernel = WarpKernel<Exec, Job>;
-  using T = typename Job::Scalar;
-  const auto size_of = [](const Shape &m) { return static_cast<std::size_t>(m.cols | 1) * m.rows; };
-  // What lies over the first operand may begin one place before it.
-  std::size_t wanted = 1 + job.workspace;
-  for (int position = 0; const Shape &m : job.operands) {
-    if (!Job::Algorithm::borrows_room(position++) || !m.fits_in(job.operands[0]))
-      wanted += size_of(m);
-  }
+/// A batch that leaves the GPU idle gets more than 2^shift lanes for each matrix, up to the extent.
+template <class Exec>
+int with_spare_lanes(const Exec &exec, std::int64_t count, int shift, int extent) {
+  const std::int64_t spare = exec.concurrency() / tuning::idle_fraction / count;
+  while (1 << shift < min(extent, warp_size) && 2 << shift <= spare) ++shift;
+  return shift;
+}
 
-  // A batch that leaves the GPU idle gets up to a lane for each row or column.
-  const std::int64_t spare_lanes = exec.concurrency() / tuning::idle_fraction / job.count;
-  const int extent = max(job.operands[0].rows, job.operands[0].cols);
-  const auto wants_more = [&](int lanes) {
-    return wanted * sizeof(T) > Job::Tuning::bytes_per_lane * lanes ||
-           (2 * lanes <= spare_lanes && lanes < extent);
-  };
-  int shift = 1;
-  while (1 << shift < warp_size && wants_more(1 << shift)) ++shift;
-
+/// Launches with 2^shift lanes for each matrix, if its scalars fit in scratch.
+template <int Resident, class Exec, class Job>
+bool try_warps(const char *label, const Exec &exec, const Job &job, int shift,
+               std::size_t scalars) {
+  using Kernel = WarpKernel<Exec, Job, Resident>;
   const int matrices = warp_size >> shift;
-  // An odd multiple of the lanes puts the matrices of a half-warp on different banks.
-  const std::size_t share = shift >= 4 ? wanted : ((((wanted - 1) >> shift) + 1) | 1U) << shift;
-  const std::size_t bytes = matrices * share * sizeof(T),
+  // What lies over the first operand may begin one place before it. An odd multiple of the lanes
+  // puts the matrices of a half-warp on different banks.
+  const std::size_t share = shift >= 4 ? scalars + 1 : (((scalars >> shift) + 1) | 1U) << shift;
+  const std::size_t bytes = matrices * share * sizeof(typename Job::Scalar),
                     capacity = Kernel::Policy::scratch_size_max(0);
   if (bytes > min(capacity, tuning::warp_bytes)) return false;
   typename Kernel::Policy policy(exec, static_cast<int>(divide_up(job.count, matrices)), warp_size);
   policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for(label, light_weight(policy), Kernel{job, shift, static_cast<int>(share)});
   return true;
+}
+
+/// Likewise with all operands in scratch.
+template <class Exec, class Job>
+bool try_warps(const char *label, const Exec &exec, const Job &job) {
+  std::size_t scalars = job.workspace;
+  for (int position = 0; const Shape &m : job.operands) {
+    if (!Job::Algorithm::borrows_room(position++) || !m.fits_in(job.operands[0]))
+      scalars += static_cast<std::size_t>(m.cols | 1) * m.rows;
+  }
+  int shift = 1;
+  while (1 << shift < warp_size &&
+         scalars * sizeof(typename Job::Scalar) >= Job::Tuning::bytes_per_lane << shift)
+    ++shift;
+  const int extent = max(job.operands[0].rows, job.operands[0].cols);
+  return try_warps<1>(label, exec, job, with_spare_lanes(exec, job.count, shift, extent), scalars);
 }
 
 }  // namespace batched_linalg::detail

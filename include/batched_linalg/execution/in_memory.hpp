@@ -40,6 +40,9 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   BATCHED_LINALG_INLINE InMemory(const Access &at, int rows, int cols, const Grid &grid)
       : Loops{rows, cols}, at_(at), grid_(grid) {}
   BATCHED_LINALG_INLINE const Access &access() const { return at_; }
+  BATCHED_LINALG_INLINE InMemory leading_rows(int count) const {
+    return {at_, count, cols_, grid_};
+  }
 
   BATCHED_LINALG_INLINE void each_column(int first, const auto &f) const {
     each_column(first, cols_, f);

@@ -7,6 +7,9 @@
 
 namespace batched_linalg::detail {
 
+/// The batches that a tiling takes: all, those whose index runs fastest, or the others.
+enum class Serves : char { all, interleaved, separate };
+
 /// Rows and columns are dealt out in turn, so the lanes stay evenly loaded as a factorization
 /// shrinks: lane (p, l) keeps entry (r * row_lanes + p, c * column_lanes + l) in slot (r, c).
 struct Tiling {
@@ -14,8 +17,7 @@ struct Tiling {
   int row_slots, column_slots;
   /// The teams that should fit a multiprocessor, which caps the registers.
   int resident_teams = 1;
-  /// Whether it serves only batches whose index runs fastest.
-  bool batch_fastest_only = false;
+  Serves serves = Serves::all;
 };
 
 /// A step of a loop that is unrolled in blocks. The block alone decides which slots it touches.
@@ -60,6 +62,8 @@ class InRegisters {
   using Lane = TileLane<P, L>;
   static constexpr int block = min(P, L), most_steps = min(P * R, L *C);
   using Vector = TileVector<T, R>;
+  /// More would not fit the instruction cache.
+  static constexpr int most_short_steps = 32;
 
  public:
   using value_type = T;
@@ -110,7 +114,7 @@ class InRegisters {
       const int first = Backward ? most_steps - block - b * block : b * block;
       if constexpr (block == 1) {
         if (first < count) f(first);
-      } else if constexpr (Short && most_steps <= 32) {
+      } else if constexpr (Short && most_steps <= most_short_steps) {
         unrolled<block>([&](int i) {
           const BlockedStep k{first, Backward ? block - 1 - i : i};
           if (k < count) f(k);
@@ -151,13 +155,9 @@ class InRegisters {
   BATCHED_LINALG_INLINE T entry(auto k, TileColumn j) const {
     return lane_.from_row(slots[block_of(k) / P][j.slot], k);
   }
-  BATCHED_LINALG_INLINE T diagonal(TileColumn j) const {
-    T x = 0;
-    each_row_slot([&](TileRow i) {
-      const bool may_cross = i.slot * P < (j.slot + 1) * L && j.slot * L < (i.slot + 1) * P;
-      if (may_cross && i.index == j.index) x = (*this)(i, j);
-    });
-    return lane_.from_row(x, j.index);
+  /// With a lag, the entry so many rows above it.
+  BATCHED_LINALG_INLINE T diagonal(TileColumn j, int lag = 0) const {
+    return in_row_of(j, lag, [&](TileRow i) { return (*this)(i, j); });
   }
   BATCHED_LINALG_INLINE void set_entry(auto k, TileColumn j, const T &x) {
     if (j.active && lane_.owns_row(k)) slots[known_below<R>(block_of(k) / P)][j.slot] = x;
@@ -233,6 +233,16 @@ class InRegisters {
 
   BATCHED_LINALG_INLINE void each_row_slot(const auto &f) const {
     unrolled<R>([&](int r) { f(TileRow{r * P + lane_.row(), r}); });
+  }
+
+  /// value(i) for the row i = j - lag, from its owner.
+  BATCHED_LINALG_INLINE T in_row_of(TileColumn j, int lag, const auto &value) const {
+    T x = 0;
+    each_row_slot([&](TileRow i) {
+      const int top = i.slot * P + lag;
+      if (top < (j.slot + 1) * L && j.slot * L < top + P && i.index + lag == j.index) x = value(i);
+    });
+    return lane_.from_row(x, j.index - lag);
   }
 
   // From the bottom up, so that the head, which is known last, is used last.

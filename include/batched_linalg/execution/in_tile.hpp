@@ -53,6 +53,92 @@ class InTile : public InRegisters<T, P, L, R, C> {
     if (j.active && i.index > k) put(i, j, x);
   }
 
+  /// Adds a(i, k) b(k, j) to each entry, for k below depth. Both lie in memory.
+  BATCHED_LINALG_INLINE void add_outer_products(int depth, const auto &a, const auto &b) {
+    struct Factors {
+      T down[R], across[C];
+    };
+    pipelined<(R * C > 36 ? 1 : 2)>(
+        0, depth, 1,
+        [&](int k) {
+          Factors x;
+          each_single_row([&](TileRow i) { x.down[i.slot] = i < this->rows() ? a(i, k) : T(0); });
+          each_along([&](TileColumn j) {
+            x.across[j.slot] = j.index < this->cols() ? b(k, j.index) : T(0);
+          });
+          return x;
+        },
+        [&](int /*k*/, const Factors &x) {
+          unrolled<R>(
+              [&](int r) { unrolled<C>([&](int c) { slots[r][c] += x.down[r] * x.across[c]; }); });
+        });
+  }
+
+  /// A vector along a row, which is zero before its head. The caller has the slots from first on.
+  struct RowVector {
+    T at[C];
+    int first, last_with_head;
+    int head_place;  ///< The head's column less the caller's first.
+    T head, tail_norm2;
+
+    BATCHED_LINALG_INLINE void set_head(const T &x) {
+      head = x;
+      unrolled<C>([&](int c) {
+        if (c >= first && c <= last_with_head && c * L == head_place) at[c] = x;
+      });
+    }
+  };
+
+  /// Row k with its head in column k + 1, which counts once set_head has set it.
+  BATCHED_LINALG_INLINE RowVector beyond(auto k) const {
+    RowVector v{{}, block_of(k) / L, (block_of(k) + block) / L, k + 1 - lane_.column(), 0, 0};
+    T sums[] = {0, empty_sum<T>};
+    this->each_column_slot(k, [&](TileColumn j) {
+      const T x = this->entry(k, j);
+      const bool near = j.slot <= v.last_with_head;
+      v.at[j.slot] = !near || j.slot * L > v.head_place ? x : T(0);
+      if (near && j.slot * L == v.head_place) sums[0] = x;
+      sums[1] += square(v.at[j.slot]);
+    });
+    lane_.row_totals(sums, [](const auto &f) { f(0), f(1); });
+    v.head = sums[0], v.tail_norm2 = sums[1];
+    return v;
+  }
+
+  /// The vector v of step k as a row, one place further on.
+  BATCHED_LINALG_INLINE RowVector as_row(const TileVector<T, R> &v, auto k) const {
+    RowVector row{{}, block_of(k) / L, 0, 0, 0, 0};
+    this->each_column_slot(k, [&](TileColumn j) {
+      row.at[j.slot] = this->in_row_of(j, 1, [&](TileRow i) { return v.at[i.slot]; });
+    });
+    return row;
+  }
+
+  /// add_projections for the rows from first on.
+  BATCHED_LINALG_INLINE void add_row_projections(const RowVector &v, const auto &make_factor,
+                                                 auto first) {
+    const auto each_slot = [&](const auto &f) {
+      unrolled<C>([&](int back) {
+        if (C - 1 - back >= v.first) f(C - 1 - back);
+      });
+    };
+    const auto each_row = [&](const auto &f) {
+      each_row_group(first, [&](TileRow i) { f(i.slot); });
+    };
+    T dots[R] = {};
+    each_row([&](int r) {
+      dots[r] = empty_sum<T>;
+      each_slot([&](int c) { dots[r] += v.at[c] * slots[r][c]; });
+    });
+    const T factor = make_factor();
+    lane_.row_totals(dots, each_row);
+    each_row_group(first, [&](TileRow i) {
+      const bool counts = i.slot * P >= block_of(first) + block || i.index >= first;
+      const T w = counts ? factor * dots[i.slot] : T(0);
+      each_slot([&](int c) { slots[i.slot][c] += w * v.at[c]; });
+    });
+  }
+
   /// The row, from k on, of the largest entry of column k. The row's number takes the place of
   /// the size's last bits, so that one integer maximum finds both.
   BATCHED_LINALG_INLINE int largest_below(auto k) const {

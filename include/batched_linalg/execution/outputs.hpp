@@ -7,7 +7,7 @@
 namespace batched_linalg::detail {
 
 /// One that may have been skipped at run time.
-template <Distributed A>
+template <class A>
 struct Optional {
   A matrix;
   bool given;
@@ -40,6 +40,15 @@ BATCHED_LINALG_INLINE auto create_identity(auto &mapping, const auto &operand) {
   auto result = create_optional(mapping, operand);
   result.if_given([](auto &q) { set_identity(q, 0, q.cols()); });
   return result;
+}
+
+/// Opens a triangular factor that is only read.
+BATCHED_LINALG_INLINE auto open_factor(auto &mapping, const auto &operand) {
+  if constexpr (requires { mapping.open_factor(operand); }) {
+    return mapping.open_factor(operand);
+  } else {
+    return mapping.open(operand);
+  }
 }
 
 /// Such a mapping also has create_over and create_row.

@@ -45,6 +45,8 @@ struct RoutineBase {
   static constexpr int right_hand_sides = -1;
   /// Whether an operand is made by create_over or store_values, and so may need no room of its own.
   static constexpr bool borrows_room(int /*position*/) { return false; }
+  /// Whether a tile of several lanes reads an operand where it lies, so that it need not fit.
+  static constexpr bool reads_in_place(int /*position*/) { return false; }
 
   BATCHED_LINALG_INLINE static constexpr std::size_t workspace(const auto &.../*shapes*/) {
     return 0;

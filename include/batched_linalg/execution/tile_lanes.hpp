@@ -93,18 +93,29 @@ struct TileLane {
     }
   }
 
-  template <class T>
-  BATCHED_LINALG_INLINE T row_total(T x) const {
+  /// Sums x[k] over the lanes of the caller's row, for each k that each(f) passes to f.
+  template <class T, int Count>
+  BATCHED_LINALG_INLINE void row_totals(T (&x)[Count], const auto &each) const {
     BATCHED_LINALG_UNROLL
-    for (int bit = 1; bit < warp_columns; bit *= 2) x += shuffle_xor(x, bit);
+    for (int bit = 1; bit < warp_columns; bit *= 2)
+      each([&](int k) { x[k] += shuffle_xor(x[k], bit); });
     if constexpr (spans_warps) {
       constexpr int warps = lanes / warp_size;
-      const T *board = post<T, P * warps>((rank & (warp_columns - 1)) == 0,
-                                          [&](T *to) { to[warp() * P + row()] = x; });
-      x = 0;
-      unrolled<warps>([&](int w) { x += board[w * P + row()]; });
+      const auto place = [&](int k, int w) { return (k * P + row()) * warps + w; };
+      const T *board = post<T, Count * P * warps>((rank & (warp_columns - 1)) == 0, [&](T *to) {
+        each([&](int k) { to[place(k, warp())] = x[k]; });
+      });
+      each([&](int k) {
+        x[k] = empty_sum<T>;
+        unrolled<warps>([&](int w) { x[k] += board[place(k, w)]; });
+      });
     }
-    return x;
+  }
+  template <class T>
+  BATCHED_LINALG_INLINE T row_total(T own) const {
+    T x[] = {own};
+    row_totals(x, [](const auto &f) { f(0); });
+    return x[0];
   }
 
   template <class Mask>

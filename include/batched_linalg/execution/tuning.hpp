@@ -32,6 +32,12 @@ inline constexpr std::size_t warp_bytes = std::size_t{48} << 10U;
 /// They get more lanes while the batch has under this fraction of the GPU's threads.
 inline constexpr int idle_fraction = 8;
 
+/// A team keeps room in its scratch of level 0 for so many values per column. What does not fit
+/// there may go to level 1, if all operands take at most gathered_bytes.
+inline constexpr std::size_t reserved_arrays = 6, gathered_bytes = std::size_t{1} << 20U;
+/// A pass over matrices that lie one after another touches about so many more entries than it uses.
+inline constexpr int pass_overhead = 32;
+
 /// Where indices are picked, several rows for each lane repay a search across lanes.
 inline constexpr int rows_per_lane = 4;
 
@@ -72,34 +78,34 @@ struct Householder : Default {
   static constexpr int striped_entries = 82;
   static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
   static constexpr int square_pack_size = 4;
-  using TeamTile = WarpTile<4, 8, 4, 1>;                   // 16 × 8
-  using Tilings = TilingList<Tiling{1, 2, 2, 1, 8},        // 2 × 2
-                             Tiling{1, 1, 3, 3, 8, true},  // 3 × 3
-                             Tiling{1, 4, 4, 1, 8},        // 4 × 4
-                             Tiling{4, 1, 2, 3, 7},        // 8 × 3
-                             Tiling{1, 4, 8, 1, 6},        // 8 × 4
-                             Tiling{1, 4, 8, 2, 5},        // 8 × 8
-                             Tiling{1, 4, 16, 2, 3},       // 16 × 8
-                             Tiling{1, 4, 12, 3, 3},       // 12 × 12
-                             Tiling{1, 8, 16, 2, 4},       // 16 × 16
-                             Tiling{2, 4, 12, 3, 3},       // 24 × 12
-                             Tiling{2, 4, 16, 4, 2},       // 32 × 16
-                             Tiling{2, 4, 10, 5, 3},       // 20 × 20
-                             Tiling{2, 8, 12, 3, 3},       // 24 × 24
-                             Tiling{2, 8, 16, 4, 2},       // 32 × 32
-                             Tiling{4, 4, 10, 5, 3},       // 40 × 20
-                             Tiling{8, 4, 12, 2, 3},       // 96 × 8
-                             Tiling{8, 4, 6, 6, 3},        // 48 × 24
-                             Tiling{4, 8, 10, 5, 3},       // 40 × 40
-                             Tiling{8, 4, 8, 8, 2},        // 64 × 32
-                             Tiling{8, 4, 16, 4, 2},       // 128 × 16
-                             Tiling{32, 4, 12, 3, 3},      // 384 × 12
-                             Tiling{4, 16, 12, 3, 3},      // 48 × 48
-                             Tiling{8, 8, 10, 5, 3},       // 80 × 40
-                             Tiling{4, 16, 16, 4, 2},      // 64 × 64
-                             Tiling{8, 16, 12, 3, 3},      // 96 × 48
-                             Tiling{8, 16, 16, 4, 2},      // 128 × 64
-                             Tiling{8, 32, 16, 4, 1}>;     // 128 × 128
+  using TeamTile = WarpTile<4, 8, 4, 1>;                                  // 16 × 8
+  using Tilings = TilingList<Tiling{1, 2, 2, 1, 8},                       // 2 × 2
+                             Tiling{1, 1, 3, 3, 8, Serves::interleaved},  // 3 × 3
+                             Tiling{1, 4, 4, 1, 8},                       // 4 × 4
+                             Tiling{4, 1, 2, 3, 7},                       // 8 × 3
+                             Tiling{1, 4, 8, 1, 6},                       // 8 × 4
+                             Tiling{1, 4, 8, 2, 5},                       // 8 × 8
+                             Tiling{1, 4, 16, 2, 3},                      // 16 × 8
+                             Tiling{1, 4, 12, 3, 3},                      // 12 × 12
+                             Tiling{1, 8, 16, 2, 4},                      // 16 × 16
+                             Tiling{2, 4, 12, 3, 3},                      // 24 × 12
+                             Tiling{2, 4, 16, 4, 2},                      // 32 × 16
+                             Tiling{2, 4, 10, 5, 3},                      // 20 × 20
+                             Tiling{2, 8, 12, 3, 3},                      // 24 × 24
+                             Tiling{2, 8, 16, 4, 2},                      // 32 × 32
+                             Tiling{4, 4, 10, 5, 3},                      // 40 × 20
+                             Tiling{8, 4, 12, 2, 3},                      // 96 × 8
+                             Tiling{8, 4, 6, 6, 3},                       // 48 × 24
+                             Tiling{4, 8, 10, 5, 3},                      // 40 × 40
+                             Tiling{8, 4, 8, 8, 2},                       // 64 × 32
+                             Tiling{8, 4, 16, 4, 2},                      // 128 × 16
+                             Tiling{32, 4, 12, 3, 3},                     // 384 × 12
+                             Tiling{4, 16, 12, 3, 3},                     // 48 × 48
+                             Tiling{8, 8, 10, 5, 3},                      // 80 × 40
+                             Tiling{4, 16, 16, 4, 2},                     // 64 × 64
+                             Tiling{8, 16, 12, 3, 3},                     // 96 × 48
+                             Tiling{8, 16, 16, 4, 2},                     // 128 × 64
+                             Tiling{8, 32, 16, 4, 1}>;                    // 128 × 128
 };
 
 /// QR that keeps its reflectors, and their product with another matrix.
@@ -107,14 +113,19 @@ struct Reflectors : Default {
   using Tilings = Householder::Tilings;
 };
 struct ReflectorProduct : Default {
-  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 2},
-                             Tiling{4, 4, 8, 4, 4}, Tiling{4, 4, 8, 8, 3}, Tiling{8, 4, 8, 8, 2},
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 6, 6, 3},
+                             Tiling{2, 2, 8, 8, 2}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 4, 4},
+                             Tiling{4, 4, 8, 8, 3}, Tiling{8, 4, 6, 12, 2}, Tiling{8, 4, 8, 8, 2},
                              Tiling{8, 4, 8, 16, 2}, Tiling{16, 8, 8, 8, 3}>;
 };
 
 struct Product : Default {
-  static constexpr bool lock_step = true;
-  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}>;
+  using Tilings =
+      TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{2, 2, 4, 4, 6}, Tiling{4, 4, 3, 3, 8},
+                 Tiling{4, 4, 4, 4, 6}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 8, 8, 4, 4},
+                 Tiling{8, 8, 6, 6, 4}, Tiling{8, 8, 8, 8, 2}, Tiling{16, 16, 8, 8, 1},
+                 // For few columns.
+                 Tiling{8, 1, 3, 4, 8}, Tiling{16, 2, 4, 4, 6}, Tiling{32, 4, 12, 4, 3}>;
 };
 
 struct LU : Default {
@@ -122,39 +133,43 @@ struct LU : Default {
   static constexpr bool row_stripes = true;
   static constexpr std::size_t wide_pack_bytes = std::size_t{48} << 10U;
   static constexpr std::size_t narrow_pack_bytes = std::size_t{96} << 10U;
-  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 4}, Tiling{2, 2, 6, 6, 3},
-                             Tiling{2, 2, 8, 8, 2}, Tiling{2, 4, 10, 5, 3}, Tiling{4, 4, 6, 6, 3},
-                             Tiling{4, 4, 8, 8, 2}, Tiling{4, 8, 10, 5, 3}, Tiling{4, 8, 12, 6, 2},
-                             Tiling{8, 8, 7, 7, 2}, Tiling{8, 8, 8, 8, 2}, Tiling{8, 16, 12, 6, 2},
-                             Tiling{16, 16, 8, 8, 1}>;
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 4}, Tiling{2, 2, 5, 5, 4},
+                             Tiling{2, 2, 6, 6, 3}, Tiling{2, 2, 8, 8, 2}, Tiling{2, 4, 10, 5, 3},
+                             Tiling{4, 4, 6, 6, 3}, Tiling{4, 4, 8, 8, 2}, Tiling{4, 8, 10, 5, 3},
+                             Tiling{4, 8, 12, 6, 2}, Tiling{8, 8, 7, 7, 2}, Tiling{8, 8, 8, 8, 2},
+                             Tiling{8, 16, 12, 6, 2}, Tiling{16, 16, 8, 8, 1}>;
 };
 struct Inverse : Default {
   static constexpr int striped_entries = 5;
   static constexpr bool row_stripes = true;
   static constexpr std::size_t narrow_pack_bytes = std::size_t{64} << 10U;
-  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{2, 4, 6, 3, 3},
-                             Tiling{2, 8, 8, 2, 3}, Tiling{4, 8, 6, 3, 3}, Tiling{4, 8, 8, 4, 2},
+  using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{2, 2, 5, 5, 3},
+                             Tiling{2, 4, 6, 3, 3}, Tiling{2, 8, 8, 2, 3}, Tiling{4, 4, 5, 5, 3},
+                             Tiling{4, 8, 6, 3, 3}, Tiling{4, 8, 8, 4, 2}, Tiling{8, 8, 5, 5, 3},
                              Tiling{4, 16, 12, 3, 2}, Tiling{8, 16, 8, 4, 2}>;
 };
 struct Cholesky : Default {
   static constexpr int unrolled_entries = on_device ? 128 : 64, unrolled_squares = 4;
   static constexpr int striped_entries = 390, square_pack_size = 4, square_pack_registers = 4;
   static constexpr std::size_t narrow_pack_bytes = std::size_t{640} << 10U;
-  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
-                             Tiling{2, 2, 8, 8, 3}, Tiling{4, 2, 5, 10, 3}, Tiling{4, 4, 6, 6, 4},
-                             Tiling{4, 4, 8, 8, 4}, Tiling{8, 4, 6, 12, 3}, Tiling{8, 4, 8, 16, 2},
-                             Tiling{8, 8, 12, 12, 2}, Tiling{16, 8, 8, 16, 2}>;
+  using Tilings =
+      TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{1, 4, 8, 2, 6}, Tiling{2, 2, 6, 6, 4},
+                 Tiling{2, 2, 8, 8, 3}, Tiling{4, 2, 5, 10, 3}, Tiling{4, 4, 6, 6, 4},
+                 Tiling{4, 4, 8, 8, 4}, Tiling{4, 4, 10, 10, 3}, Tiling{8, 4, 6, 12, 3},
+                 Tiling{8, 4, 8, 16, 2}, Tiling{8, 8, 12, 12, 2}, Tiling{16, 8, 8, 16, 2}>;
 };
 
 /// Solving with a factor that the caller has.
 struct Substitution : Default {
   static constexpr int square_pack_size = 4, square_pack_registers = 4;
-  using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 3},
-                             Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 3}, Tiling{8, 4, 6, 12, 3},
-                             Tiling{8, 4, 8, 16, 2}, Tiling{16, 8, 8, 16, 2},
-                             // For many right-hand sides.
-                             Tiling{1, 8, 8, 1, 6}, Tiling{1, 16, 16, 1, 4},
-                             Tiling{2, 16, 16, 2, 3}, Tiling{4, 32, 16, 2, 3}>;
+  using Tilings =
+      TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 3},
+                 Tiling{4, 4, 6, 6, 4}, Tiling{4, 4, 8, 8, 3}, Tiling{8, 4, 6, 12, 3},
+                 Tiling{8, 4, 8, 16, 2}, Tiling{16, 8, 8, 16, 2},
+                 // For many right-hand sides.
+                 Tiling{1, 8, 8, 1, 6, Serves::separate}, Tiling{1, 16, 16, 1, 4, Serves::separate},
+                 Tiling{2, 16, 16, 2, 4, Serves::separate}, Tiling{4, 8, 16, 8, 4},
+                 Tiling{2, 16, 32, 4, 3}>;
 };
 struct LUSubstitution : Default {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 6}, Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 8, 8, 2},
@@ -177,8 +192,7 @@ struct QRIteration : Default {
 
 struct SingularValues : QRIteration {
   static constexpr int square_pack_size = 3, square_pack_registers = 3;
-  using Tilings = TilingList<Tiling{1, 1, 3, 3, 8}, Tiling{1, 1, 4, 4, 6}, Tiling{1, 1, 6, 6, 8},
-                             Tiling{1, 1, 8, 8, 4}>;
+  using Tilings = TilingList<Tiling{1, 1, 3, 3, 8}, Tiling{1, 1, 4, 4, 6}, Tiling{1, 1, 6, 6, 8}>;
 };
 struct SymmetricEVD : QRIteration {
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 1, 6, 6, 4}, Tiling{1, 1, 8, 8, 4}>;
@@ -194,15 +208,26 @@ struct Jacobi : Default {
   using Tilings = TilingList<Tiling{1, 1, 3, 3, 5}>;
 };
 
-/// From this many columns on, a GPU finds U first and V in a second kernel.
-inline constexpr int split_svd_columns = 7;
-struct LeftSVD : QRIteration {
-  using Tilings = TilingList<Tiling{1, 1, 8, 8, 4}>;
+/// Beyond the registers of a thread, a GPU takes an SVD or EVD in steps, if a matrix has at most so
+/// many rows for each column. The first is the reduction to a band.
+inline constexpr int stepwise_rows_per_column = 3;
+struct BandReduction : Default {
+  using Tilings = TilingList<Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 6, 6, 3}, Tiling{2, 4, 8, 4, 4},
+                             Tiling{4, 4, 6, 6, 3}, Tiling{4, 4, 8, 8, 2}, Tiling{4, 8, 12, 6, 2},
+                             Tiling{8, 8, 8, 8, 2}>;
 };
+/// The iteration that follows takes the first of these that has the columns. Its teams are warps,
+/// and the rows that it lacks are in scratch.
+using BandVectors =
+    TilingList<Tiling{2, 1, 4, 8, 16}, Tiling{2, 1, 4, 12, 12}, Tiling{2, 1, 6, 16, 8},
+               Tiling{4, 1, 4, 24, 8}, Tiling{8, 1, 3, 32, 8}, Tiling{8, 1, 2, 40, 8},
+               Tiling{16, 1, 1, 64, 8}>;
+inline constexpr Tiling band_values{1, 1, 0, 0};
+/// The last step of an SVD.
 struct RightVectors : Default {
-  using Tilings =
-      TilingList<Tiling{1, 4, 8, 2, 5}, Tiling{1, 8, 16, 2, 3}, Tiling{2, 8, 12, 3, 3},
-                 Tiling{2, 8, 16, 4, 2}, Tiling{4, 16, 12, 3, 3}, Tiling{4, 32, 16, 2, 3}>;
+  using Tilings = TilingList<Tiling{2, 2, 4, 4, 6}, Tiling{2, 2, 6, 6, 3}, Tiling{2, 4, 8, 4, 4},
+                             Tiling{4, 4, 6, 6, 3}, Tiling{4, 8, 8, 4, 4}, Tiling{8, 8, 6, 6, 3},
+                             Tiling{8, 16, 8, 4, 4}>;
 };
 
 }  // namespace batched_linalg::detail::tuning

@@ -125,4 +125,42 @@ BATCHED_LINALG_INLINE CountOf<T> iterate(const A &a, Band<Values> &band, int cou
   }
 }
 
+/// Diagonalizes a tridiagonal band of the given norm, and rotates the columns of the optional
+/// vectors. Those take two more siblings of the band's values.
+template <Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE CountOf<T> diagonalize_tridiagonal(const A &a, Band<Values> &band,
+                                                         const T &norm, auto &vectors) {
+  RotationLog<Values> log{band.d.sibling(2), band.d.sibling(3)};
+  T negligible = T(epsilon<T>) * norm;
+  const auto keep = [&](int k, const auto &rotation) {
+    vectors.if_given([&](auto &q) { log.keep(k, rotation, q); });
+  };
+  return iterate(
+      a, band, a.cols(), negligible,
+      [&](const auto &corner) { tridiagonal_sweep(a, band, corner, negligible, keep); },
+      [&](int rotations) { vectors.if_given([&](auto &q) { log.replay(rotations, q); }); });
+}
+
+/// Likewise a bidiagonal band of count values, with two siblings for each side. The band of a wide
+/// matrix is the transpose, so its sides trade places.
+template <Distributed A, class Values, class T>
+BATCHED_LINALG_INLINE CountOf<T> diagonalize_bidiagonal(const A &a, Band<Values> &band, int count,
+                                                        bool wide, const T &norm, auto &u,
+                                                        auto &v) {
+  RotationLog<Values> left{band.d.sibling(2), band.d.sibling(3)};
+  RotationLog<Values> right{band.d.sibling(4), band.d.sibling(5)};
+  T negligible = T(2 * epsilon<T>) * norm;
+  const auto keep = [&](int k, const auto &from_left, const auto &from_right) {
+    u.if_given([&](auto &q) { left.keep(k, wide ? from_right : from_left, q); });
+    v.if_given([&](auto &q) { right.keep(k, wide ? from_left : from_right, q); });
+  };
+  return iterate(
+      a, band, count, negligible,
+      [&](const auto &corner) { bidiagonal_sweep(a, band, corner, negligible, keep); },
+      [&](int rotations) {
+        u.if_given([&](auto &q) { left.replay(rotations, q); });
+        v.if_given([&](auto &q) { right.replay(rotations, q); });
+      });
+}
+
 }  // namespace batched_linalg::detail

@@ -151,13 +151,16 @@ BATCHED_LINALG_INLINE void triangularize(A &a, const auto &also) {
   a.sync();
 }
 
-/// Householder QR that returns each column's τ.
+/// Likewise, and returns each column's τ.
 template <class Mapping, Distributed A>
-BATCHED_LINALG_INLINE auto triangularize_keeping_taus(Mapping &mapping, A &a) {
+BATCHED_LINALG_INLINE auto triangularize_keeping_taus(Mapping &mapping, A &a, const auto &...also) {
   auto taus = mapping.per_column(a);
   a.each_column(0, [&](auto j) { taus.set(j, NumberOf<A>(0)); });
   a.sync();
-  triangularize(a, [&](auto k, const auto &h) { taus.set(a.column(k), h.tau()); });
+  triangularize(a, [&](auto k, const auto &h) {
+    taus.set(a.column(k), h.tau());
+    (also(k, h), ...);
+  });
   return taus;
 }
 

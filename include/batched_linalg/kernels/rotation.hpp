@@ -59,13 +59,17 @@ BATCHED_LINALG_INLINE void rotate_pair(A &a, int p, int q, const T &c, const T &
   });
 }
 
+/// A matrix with some rows held in the registers of their owners, and the rest in memory.
+template <class Q>
+concept PartlyInRegisters = requires(Q &q) { q.held, q.rest; };
+
 /// The rotations of a sweep, of which the kth acts on columns k and k + 1 of q. They wait here so
 /// that each row is read and written once, unless q is in registers.
 template <class Values>
 struct RotationLog {
   Values c, s;
 
-  template <class T, Distributed Q>
+  template <class T, class Q>
   BATCHED_LINALG_INLINE void keep(int k, const Givens<T> &rotation, Q &q) {
     if constexpr (InThreadRegisters<Q>) {
       rotate_pair(q, k, k + 1, rotation.c, -rotation.s);
@@ -76,6 +80,22 @@ struct RotationLog {
   }
 
   BATCHED_LINALG_INLINE static void replay(int /*count*/, InThreadRegisters auto & /*q*/) {}
+
+  /// Rows in registers take a few rotations for each test, the identity if there are no more.
+  template <PartlyInRegisters Q>
+  BATCHED_LINALG_INLINE void replay(int count, Q &q) {
+    using T = NumberOf<decltype(q.rest)>;
+    constexpr int last = Q::columns - 1, together = 4;
+    unrolled<(last + together - 1) / together>([&](int round) {
+      if (round * together >= count) return;
+      unrolled<together>([&](int i) {
+        const int k = round * together + i;
+        if (k < last)
+          rotate_pair(q.held, k, k + 1, k < count ? c[k] : T(1), k < count ? -s[k] : T(0));
+      });
+    });
+    replay(count, q.rest);
+  }
 
   template <Distributed Q>
     requires(!InThreadRegisters<Q>)

@@ -96,12 +96,16 @@ template <Distributed A, class Values>
 BATCHED_LINALG_INLINE auto scale_matrix(A &a, Values &work) {
   using T = NumberOf<A>;
   const auto total = [&](const auto &of_column) {
-    a.each_column(0, [&](auto j) { work.set(j, of_column(j)); });
-    a.sync();
-    T sum = 0;
-    a.each_between(0, a.cols(), [&](int k) { sum += work[k]; });
-    a.sync();
-    return sum;
+    if constexpr (InSeveralLanes<A>) {
+      return a.sum_along(a.padded_cols(), of_column);
+    } else {
+      a.each_column(0, [&](auto j) { work.set(j, of_column(j)); });
+      a.sync();
+      T sum = 0;
+      a.each_between(0, a.cols(), [&](int k) { sum += work[k]; });
+      a.sync();
+      return sum;
+    }
   };
   const auto squared_norm = [&] {
     return total([&](auto j) { return squared_column_norm(a, j); });

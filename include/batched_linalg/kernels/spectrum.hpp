@@ -107,7 +107,7 @@ template <bool Singular, class Mapping, Distributed A, class Values, class T>
 BATCHED_LINALG_INLINE CountOf<T> store_spectrum(Mapping &mapping, const A &a, Values &values,
                                                 Values &order, const MatrixScaling<T> &scaling,
                                                 const T &unit, CountOf<T> result, const auto &out) {
-  const int count = min(a.rows(), a.cols());
+  const int count = out.cols;
   a.sync();
   MaskOf<T> overflow = false;
   T factor = factor_to_undo(out, scaling.factor);
