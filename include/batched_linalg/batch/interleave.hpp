@@ -3,6 +3,7 @@
 
 #include <batched_linalg/batch/job.hpp>
 #include <batched_linalg/core/pack.hpp>
+#include <batched_linalg/execution/tuning.hpp>
 #include <cstddef>
 
 namespace batched_linalg::detail {
@@ -97,7 +98,12 @@ BATCHED_LINALG_FLAT_OUT_OF_LINE void interleave(Pack<T, Registers> *packs,
   if (matrices < P::width) {
     each_entry([&](P &x, T *entry) { Direction::strided(x, entry, stride, matrices); });
   } else if (stride == 1) {
-    each_entry([](P &x, T *entry) { Direction::adjacent(x, entry); });
+    // There are more streams than a CPU follows by itself.
+    const bool ahead = m.rows * m.cols <= tuning::prefetched_entries;
+    each_entry([&](P &x, T *entry) {
+      Direction::adjacent(x, entry);
+      if (ahead) prefetch<sizeof(P)>(entry + P::width);
+    });
   } else if (lines.at.col_stride == 1 && lines.cols >= width) {
     each_line(lines, part, [&](int i, int next, int last) {
       // The last square of a line may overlap the one before.

@@ -61,6 +61,15 @@ BATCHED_LINALG_INLINE void keep_scalar() {
 #endif
 }
 
+/// Asks a CPU to bring so many bytes to its second cache. They need not exist.
+template <int Bytes>
+BATCHED_LINALG_INLINE void prefetch([[maybe_unused]] const void *start) {
+#if defined(__GNUC__) && !BATCHED_LINALG_ON_DEVICE
+  for (int k = 0; k < Bytes; k += 64)
+    __builtin_prefetch(static_cast<const char *>(start) + k, 0, 2);
+#endif
+}
+
 /// Calls f(first) to f(last - 1). On a GPU the loop is unrolled if inlining makes its bounds
 /// constants, so that a thread's local arrays can live in registers.
 BATCHED_LINALG_INLINE void unrolled_if_constant(int first, int last, const auto &f) {

@@ -24,6 +24,8 @@ inline constexpr int several_warps_entries = 400;
 /// The most that a thread's copies of several matrices take, and those of all threads.
 inline constexpr std::size_t cpu_buffer_bytes = std::size_t{3} << 20U;
 inline constexpr std::size_t all_buffers_bytes = std::size_t{256} << 20U;
+/// Where the batch index runs fastest, the next pack is prefetched if it has at most this many.
+inline constexpr int prefetched_entries = 600;
 
 // ---- A batch on a GPU
 
