@@ -1,4 +1,4 @@
-// Eigen's LU, Cholesky and complete orthogonal decomposition, each with its solve.
+// Eigen's LU, Cholesky and complete orthogonal decomposition, each with its solve, and its product.
 #include <Eigen/Cholesky>
 #include <Eigen/LU>
 #include <Eigen/QR>
@@ -72,7 +72,19 @@ struct MinNormSolve {
   }
 };
 
+template <std::floating_point T, int Rows, int Cols>
+struct Product {
+  explicit Product(const Batches<T> & /*batches*/) {}
+
+  void operator()(const Batches<T> &batches, int b) {
+    eigen_map<Rows, Cols>(batches[2], b).noalias() =
+        eigen_map<Rows, Cols>(batches[0], b) * eigen_map<Cols, Cols>(batches[1], b);
+  }
+};
+
 const Registration registration([] {
+  add_dynamic_eigen<Real, Product>("matmul", "product");
+  add_fixed_eigen<Real, Product, 1, 3, 4, 8>("matmul", "product");
   add_dynamic_eigen<Real, LuSolve>("lu_solve", "PartialPivLU");
   add_fixed_eigen<Real, LuSolve, 1, 2, 3, 4, 5, 6, 7, 8>("lu_solve", "PartialPivLU");
   add_dynamic_eigen<Real, CholeskySolve>("cholesky_solve", "LLT");

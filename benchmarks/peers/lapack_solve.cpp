@@ -1,4 +1,6 @@
-// LAPACK's LU, Cholesky and minimum-norm solves, in every library found.
+// LAPACK's LU, Cholesky and minimum-norm solves, its inverse and BLAS's product, in every library
+// found.
+#include <algorithm>
 #include <cstring>
 #include <functional>
 #include <limits>
@@ -18,6 +20,27 @@ Launch lu_solve(const LapackLibrary &library, const Batches<Real> &batches) {
   const Batch<Real> a = batches[0], rhs = batches[1];
   return for_each_matrix<Real>(a.count, a.rows, [=](int b, Real *pivots) {
     gesv(a.rows, rhs.cols, a.matrix(b), a.rows, pivots, rhs.matrix(b), a.rows);
+  });
+}
+
+Launch inverse(const LapackLibrary &library, const Batches<Real> &batches) {
+  const FortranRoutine getrf = library.routine<Real>("getrf"),
+                       getri = library.routine<Real>("getri");
+  const Batch<Real> a = batches[0], x = batches[1];
+  const int n = a.rows, length = blocked_work_size(a);
+  return for_each_matrix<Real>(a.count, length + n, [=](int b, Real *work) {
+    std::copy_n(a.matrix(b), n * n, x.matrix(b));
+    getrf(n, n, x.matrix(b), n, work + length);
+    getri(n, x.matrix(b), n, work + length, work, length);
+  });
+}
+
+Launch matmul(const LapackLibrary &library, const Batches<Real> &batches) {
+  const FortranRoutine gemm = library.routine<Real>("gemm");
+  const Batch<Real> a = batches[0], x = batches[1], c = batches[2];
+  return for_each_matrix<Real>(a.count, 0, [=](int b, Real *) {
+    gemm('N', 'N', c.rows, c.cols, a.cols, Real(1), a.matrix(b), a.rows, x.matrix(b), x.rows,
+         Real(0), c.matrix(b), c.rows);
   });
 }
 
@@ -47,6 +70,8 @@ const Registration registration([] {
   auto &peers = registry<Real>().peers;
   for (const LapackLibrary &library : lapack_libraries()) {
     peers.push_back({library.name, "lu_solve", {"gesv", std::bind_front(lu_solve, library)}});
+    peers.push_back({library.name, "inverse", {"getri", std::bind_front(inverse, library)}});
+    peers.push_back({library.name, "matmul", {"gemm", std::bind_front(matmul, library)}});
     peers.push_back(
         {library.name, "cholesky_solve", {"posv", std::bind_front(cholesky_solve, library)}});
     peers.push_back(

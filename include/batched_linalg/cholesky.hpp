@@ -38,9 +38,9 @@ struct CholeskySolveRoutine : RoutineBase<CholeskySolveRoutine> {
     auto l = mapping.open(lower_triangle(A));
     using T = NumberOf<decltype(l)>;
     auto result = factor_cholesky(l);
-    auto bad_input = with_headroom(b, [&](auto j) {
-      forward_substitute(l, b, j, CholeskyDivision{});
-      back_substitute_transposed(l, b, j, CholeskyDivision{});
+    auto bad_input = with_headroom(b, [&](auto &x, auto j) {
+      forward_substitute(l, x, j, CholeskyDivision{});
+      back_substitute_transposed(l, x, j, CholeskyDivision{});
     });
     auto solved = judge_solution(b, bad_input, false);
     mapping.store(b, B);
@@ -62,9 +62,9 @@ struct CholeskySubstituteRoutine : RoutineBase<CholeskySubstituteRoutine> {
   BATCHED_LINALG_INLINE static auto run(auto &mapping, const auto &L, const auto &B) {
     auto b = mapping.open_right_hand_sides(B);
     auto l = open_factor(mapping, lower_triangle(L));
-    auto result = solve_checked(b, [&](auto j, const auto &divide) {
-      forward_substitute(l, b, j, divide);
-      back_substitute_transposed(l, b, j, divide);
+    auto result = solve_checked(b, [&](auto &x, auto j, const auto &divide) {
+      forward_substitute(l, x, j, divide);
+      back_substitute_transposed(l, x, j, divide);
     });
     mapping.store(b, B);
     return result;

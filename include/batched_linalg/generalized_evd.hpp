@@ -34,8 +34,8 @@ struct GeneralizedEVDRoutine : RoutineBase<GeneralizedEVDRoutine> {
     auto a = mapping.open(lower_triangle(A));
     symmetrize(a);
     const auto divide_by_l = [&] {
-      auto non_finite =
-          with_headroom(a, [&](auto j) { forward_substitute(l, a, j, CholeskyDivision{}); });
+      auto non_finite = with_headroom(
+          a, [&](auto &x, auto j) { forward_substitute(l, x, j, CholeskyDivision{}); });
       a.sync();
       return non_finite;
     };
@@ -47,7 +47,8 @@ struct GeneralizedEVDRoutine : RoutineBase<GeneralizedEVDRoutine> {
     auto vectors = create_optional(mapping, Q);
     auto result = run_nested<SymmetricEVDRoutine>(mapping, hold(a), hold(vectors), hold(values));
     vectors.if_given([&](auto &q) {
-      q.each_column(0, [&](auto j) { back_substitute_transposed(l, q, j, CholeskyDivision{}); });
+      each_column_or_pack(
+          q, [&](auto &x, auto j) { back_substitute_transposed(l, x, j, CholeskyDivision{}); });
       auto overflow = has_non_finite(q) && result >= CountOf<T>(0);
       result = status_if<T>(overflow, status::non_finite, result);
       poison(q, overflow);

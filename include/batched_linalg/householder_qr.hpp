@@ -67,11 +67,11 @@ struct ApplyQRoutine : RoutineBase<ApplyQRoutine<Transpose>> {
     auto b = mapping.open_right_hand_sides(B);
     using T = NumberOf<decltype(b)>;
 
-    with_headroom(b, [&](auto j) {
+    with_headroom(b, [&](auto &x, auto j) {
       each_short_step<!Transpose>(qr, [&](auto k) {
         auto v = qr.below(k, k);
         v.set_head(T(1));
-        b.add_projection(v, -taus.shared(0, k), j);
+        x.add_projection(v, -taus.shared(0, k), j);
       });
     });
     auto failed = has_non_finite(b);

@@ -125,10 +125,10 @@ struct LUSubstituteRoutine : RoutineBase<LUSubstituteRoutine> {
       exchange_rows(lu, k, read_index(mapping, I, k),
                     [&](const auto &exchange) { exchange(b, 0); });
     });
-    auto result = solve_checked(b, [&](auto j, const auto &divide) {
-      forward_substitute(lu, b, j,
+    auto result = solve_checked(b, [&](auto &y, auto j, const auto &divide) {
+      forward_substitute(lu, y, j,
                          [](const auto &x, int /*k*/, const auto & /*pivot*/) { return x; });
-      back_substitute(lu, b, j, divide);
+      back_substitute(lu, y, j, divide);
     });
     mapping.store(b, B);
     return result;

@@ -24,8 +24,8 @@ struct TriangularSolveRoutine : RoutineBase<TriangularSolveRoutine> {
     const auto X = B.leading_rows(R.cols);
     auto r = open_factor(mapping, upper_triangle(R.leading_rows(R.cols)));
     auto b = mapping.open_right_hand_sides(X);
-    auto result =
-        solve_checked(b, [&](auto j, const auto &divide) { back_substitute(r, b, j, divide); });
+    auto result = solve_checked(
+        b, [&](auto &x, auto j, const auto &divide) { back_substitute(r, x, j, divide); });
     mapping.store(b, X);
     return result;
   }

@@ -1,5 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <utility>
+#include <vector>
 
 #include "adapters/routines.hpp"
 #include "contracts/checks.hpp"
@@ -66,6 +67,33 @@ TEST_CASE("TriangularSolve fails only on a zero diagonal or an overflow", "[tria
                      with_last_diagonal("overflow", scalar.denorm_min, Outcome::non_finite),
                      with_last_diagonal("zero", 0, Outcome::singular),
                      with_last_diagonal("minus zero", -0.0L, Outcome::singular)});
+  }
+}
+
+TEST_CASE("Each of any number of right-hand sides has its own scale", "[triangular_solve]") {
+  const Precision precision = each_precision();
+  const Limits scalar = limits(precision);
+  constexpr int n = 13;
+  // Small integers times a power of two, so that the solution is exact.
+  const Real scales[] = {1, scalar.denorm_min, 1 / (scalar.min * 1024)};
+  const Matrix r = tabulate({n, n}, [](int i, int j) { return i < j ? (i + j) % 3 - 1 : i == j; });
+  Contract exact = triangular;
+  exact.check_success = [&](const Arguments &given, const Result &got, const Bounds &) {
+    REQUIRE((r * got.arguments.b).entries == given.b.entries);
+  };
+  for (const int k : {2, 5, 8, 16, 21, 35}) {
+    std::vector<Problem> problems;
+    for (int turn = 0; turn < 5; ++turn) {
+      const Matrix b = r * tabulate({n, k}, [&](int i, int c) {
+                         return ((i + c) % 7 - 3) * scales[(c + turn) % 3];
+                       });
+      problems.push_back({"mixed scales", {.a = r, .b = b}});
+      // Bad input is named before a singular matrix, whichever column has it.
+      problems.push_back({"NaN in one column", {.a = r, .b = b}, {Outcome::non_finite}});
+      problems.back().arguments.a(2, 2) = 0;
+      problems.back().arguments.b(turn, turn * (k - 1) / 4) = not_a_number;
+    }
+    check_every_way(exact, precision, problems);
   }
 }
 

@@ -93,8 +93,9 @@ bool try_square_packs(const char *label, const Exec &exec, const Job &job) {
     using P = Pack<T, registers>;
     using Kernel = PackKernel<Job, registers, SquarePackMapping<T, registers, N>>;
     if (!job.operands[0].is(N, N)) return try_square_packs<N - 1>(label, exec, job);
-    if constexpr (constexpr int sides = Job::Algorithm::right_hand_sides; sides >= 0) {
-      if (job.operands[sides].cols != 1) return false;
+    for (int position = 0; const Shape &m : job.operands) {
+      if (m.cols != (position++ == Job::Algorithm::right_hand_sides ? 1 : N) && m.given)
+        return false;
     }
     if (2 * job.count <= P::width) return false;
     ThreadShares<P, Exec, Kernel>{{job}, divide_up(job.count, P::width), N * N}.launch(label, exec);

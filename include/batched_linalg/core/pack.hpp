@@ -82,6 +82,14 @@ struct Pack {
     for (auto &part : at) part = Register(static_cast<T>(value));
   }
 
+  /// Repeats a narrower pack, as that does a scalar.
+  template <int Fewer>
+    requires(Fewer > 1 && Fewer < Registers)
+  BATCHED_LINALG_INLINE Pack(const Pack<T, Fewer> &other) {
+    BATCHED_LINALG_UNROLL
+    for (int r = 0; r < Registers; ++r) at[r] = other.at[r % Fewer];
+  }
+
   /// The pack whose lane i is f(i).
   template <std::invocable<int> F>
   BATCHED_LINALG_INLINE static Pack generate(const F &f) {

@@ -95,6 +95,12 @@ BATCHED_LINALG_FLAT auto run_in_place(Algorithm algorithm, T *workspace, Ms... o
   return algorithm.run(mapping, operands...);
 }
 
+template <class Algorithm, Real T, class... Ms>
+BATCHED_LINALG_FLAT_OUT_OF_LINE int run_in_place_apart(Algorithm algorithm, T *workspace,
+                                                       Ms... operands) {
+  return run_in_place(algorithm, workspace, operands...);
+}
+
 /// The type of an operand that is known to be N × N, or one right-hand side.
 template <class M, int N, bool RightHandSide>
 using AsSquare =
@@ -140,6 +146,12 @@ BATCHED_LINALG_INLINE auto run_alone(const Algorithm &algorithm, T *workspace,
               tuning::striped_bytes / sizeof(T)) {
         return run_on_stack(algorithm, workspace, operands...);
       }
+    }
+    if constexpr (!Algorithm::worth_a_copy && Algorithm::right_hand_sides >= 0 && !on_device) {
+      // Beside the code for several right-hand sides, that for one would be slower by half.
+      const int columns[] = {operands.cols...};
+      if (columns[Algorithm::right_hand_sides] != 1)
+        return run_in_place_apart(algorithm, workspace, operands...);
     }
     return run_in_place(algorithm, workspace, operands...);
   }

@@ -87,16 +87,23 @@ BATCHED_LINALG_INLINE int staggered_start(const auto &group, const M &m) {
   return is_column_major(m) ? 0 : (group.rank * period / banks) & (period - 1);
 }
 
-/// The scalars that work_matrix takes. Columns are padded for the widest SIMD register.
+/// The room of a column in work_matrix. It is padded for the widest SIMD register, and once more
+/// where a row would fall in one or two of the cache's sets.
+BATCHED_LINALG_INLINE constexpr std::size_t work_column_size(int rows) {
+  const std::size_t padded = (static_cast<std::size_t>(rows) + 15) / 16 * 16;
+  return padded + (padded > 128 && padded % 128 == 0 ? 16 : 0);
+}
+
+/// The scalars that work_matrix takes.
 BATCHED_LINALG_INLINE constexpr std::size_t work_matrix_size(int rows, int cols) {
-  return (static_cast<std::size_t>(rows) + 15) / 16 * 16 * cols;
+  return work_column_size(rows) * cols;
 }
 
 /// A column-major Distributed matrix over a buffer: in SIMD stripes on a CPU.
 template <class Group, Real T>
 BATCHED_LINALG_INLINE auto work_matrix(const Group &group, T *buffer, int rows, int cols) {
   if constexpr (std::same_as<Group, Solo> && !on_device) {
-    const InStripes<T> a(buffer, rows, cols, InStripes<T>::padded(rows));
+    const InStripes<T> a(buffer, rows, cols, static_cast<std::ptrdiff_t>(work_column_size(rows)));
     a.clear_padding();
     return a;
   } else {

@@ -102,6 +102,9 @@ concept InThreadRegisters = A::in_thread_registers;
 template <class A>
 concept InSeveralLanes = A::in_tile;
 template <class A>
+concept SharedByLanes = A::shared_by_lanes;
+
+template <class A>
 concept InLockStep = A::in_lock_step;
 template <class A>
 concept AlongRows = A::in_row_stripes;

@@ -82,10 +82,11 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   template <class V>
   BATCHED_LINALG_INLINE T dot(const V &v, Column j) const {
     if constexpr (GroupSize > 1) {
-      // From the bottom up: in a back substitution the top entry is known last.
-      const int mirror = v.first + v.last - 1;
-      return sum_owned_rows(v.first, v.last, true,
-                            [&](int i) { return v[mirror - i] * shared(mirror - i, j.index); });
+      // Toward the head: in a substitution the entry beside it is known last.
+      return sum_owned_rows(0, v.last - v.first, true, [&](int step) {
+        const int i = v.head_row < v.first ? v.last - 1 - step : v.first + step;
+        return v[i] * shared(i, j.index);
+      });
     } else {
       return grid_.column_total(owned_dot(v, j));
     }
@@ -270,6 +271,22 @@ class InMemory : public IndexLoops<std::is_same_v<Grid, Solo>> {
   Access at_;
   Grid grid_;
 };
+
+/// Reads the entries of a Distributed matrix, or of its transpose.
+template <Distributed A, bool Transposed>
+struct SharedAccess {
+  using value_type = NumberOf<A>;
+  A matrix;
+  BATCHED_LINALG_INLINE value_type operator()(int i, int j) const {
+    return Transposed ? matrix.shared(j, i) : matrix.shared(i, j);
+  }
+};
+
+/// The leading square of a matrix that is not wide, for one worker to read.
+template <bool Transposed, Distributed A>
+BATCHED_LINALG_INLINE auto view_of(const A &a) {
+  return InMemory(SharedAccess<A, Transposed>{a}, a.cols(), a.cols(), Solo{});
+}
 
 /// The mapping that leaves every operand where it is.
 template <class T, class Group>

@@ -276,14 +276,19 @@ class StripedMapping {
 
   template <class M>
   BATCHED_LINALG_INLINE static void store(const InStripes<T> &a, const M &m) {
-    for (int j = 0; j < m.cols; ++j) {
-      int i = is_lower<M> ? j : 0;
-      for (; i + P::width <= m.rows; i += P::width) {
-        BATCHED_LINALG_UNROLL
-        for (int lane = 0; lane < P::width; ++lane) m.at(i + lane, j) = a.shared(i + lane, j);
+    a.each_row({}, [&](Stripe<T> i) {
+      const int rows = m.rows - i.first;
+      // A stripe needs no tests left of the diagonal.
+      const int plain = rows < P::width ? 0 : (is_lower<M> ? min(i.first, m.cols) : m.cols);
+      a.each_column(0, plain, [&](Column j) {
+        unrolled<P::width>(
+            [&](int r) { m.at(i.first + r, j.index) = a.shared(i.first + r, j.index); });
+      });
+      for (int r = i.first; r < min(i.first + P::width, m.rows); ++r) {
+        for (int j = plain; j < (is_lower<M> ? min(r + 1, m.cols) : m.cols); ++j)
+          keep_scalar(), m.at(r, j) = a.shared(r, j);
       }
-      for (; i < m.rows; ++i) keep_scalar(), m.at(i, j) = a.shared(i, j);
-    }
+    });
   }
 
   template <int Arrays = 1>

@@ -16,6 +16,8 @@ inline constexpr std::size_t striped_bytes = std::size_t{112} << 10U;
 inline constexpr int short_row = 8;
 /// From this many rows on, a Cholesky factorization in place sums several of them at once.
 inline constexpr int grouped_rows = 13;
+/// A CPU packs several right-hand sides together from this many entries on, up to so many rows.
+inline constexpr int packed_entries = 14, packed_rows = 256;
 /// From this many entries on, all warps of a GPU team work. Below it the first one does.
 inline constexpr int several_warps_entries = 400;
 
@@ -122,6 +124,8 @@ struct ReflectorProduct : Default {
 };
 
 struct Product : Default {
+  static constexpr int square_pack_size = 4;
+  static constexpr std::size_t narrow_pack_bytes = std::size_t{200} << 10U;
   using Tilings =
       TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{2, 2, 4, 4, 6}, Tiling{4, 4, 3, 3, 8},
                  Tiling{4, 4, 4, 4, 6}, Tiling{4, 4, 6, 6, 4}, Tiling{4, 8, 8, 4, 4},

@@ -73,8 +73,7 @@ BATCHED_LINALG_INLINE CountOf<NumberOf<A>> factor_cholesky(A &a) {
 /// Divides by the diagonal of a factor from factor_cholesky, which is far from both ends of the
 /// range. The reciprocal need not wait for x.
 struct CholeskyDivision {
-  template <class T>
-  BATCHED_LINALG_INLINE T operator()(const T &x, auto /*k*/, const T &pivot) const {
+  BATCHED_LINALG_INLINE auto operator()(const auto &x, auto /*k*/, const auto &pivot) const {
     return x * reciprocal(pivot);
   }
 };

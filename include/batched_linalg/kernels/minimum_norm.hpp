@@ -58,8 +58,8 @@ BATCHED_LINALG_INLINE void solve_minimum_norm(Mapping &mapping, A &r, const Fact
     if (any_lane(deficient)) {  // In a pack, whose other lanes are done.
       each_entry(r, [&](auto i, auto j) { set_if(r, deficient, i, j, 0); });
     }
-    b.each_column(0, [&](auto j) {
-      back_substitute(r, b, j, [&](const T &x, int /*k*/, const T &pivot) {
+    each_column_or_pack(b, [&](auto &y, auto j) {
+      back_substitute(r, y, j, [&](const auto &x, int /*k*/, const T &pivot) {
         return x * reciprocal(select(deficient, T(1), pivot));
       });
     });

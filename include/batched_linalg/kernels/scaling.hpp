@@ -1,6 +1,7 @@
 // Exact scaling by powers of two, which keeps squares and products in range at any scale of input.
 #pragma once
 
+#include <batched_linalg/execution/column_packs.hpp>
 #include <batched_linalg/execution/distributed.hpp>
 #include <batched_linalg/kernels/outcome.hpp>
 
@@ -186,23 +187,23 @@ BATCHED_LINALG_INLINE T headroom(const T &size) {
   return select(size > T(limit), T(1 / room), select(size < T(1 / limit), T(room), T(1)));
 }
 
-/// Calls a linear map f(j) on each column, with headroom. It needs no workspace. Returns whether
-/// the input is not finite.
+/// each_column_or_pack for a linear map, with headroom. It needs no workspace. Returns whether the
+/// input is not finite.
 template <Distributed A>
 BATCHED_LINALG_INLINE auto with_headroom(A &a, const auto &f) {
-  using T = NumberOf<A>;
-  MaskOf<T> non_finite = false;
-  a.each_column(0, [&](auto j) {
-    T size = column_size(a, j), factor = 1;
-    const bool scales = a.anywhere(!(is_safe_square(size) || size == T(0)));
+  MaskOf<NumberOf<A>> non_finite = false;
+  each_column_or_pack(a, [&]<class B>(B &b, auto j) {
+    using T = NumberOf<B>;
+    T size = column_size(b, j), factor = 1;
+    const bool scales = b.anywhere(!(is_safe_square(size) || size == T(0)));
     if (scales) [[unlikely]] {
-      non_finite = is_non_finite(a, j) || non_finite;
+      non_finite = in_some_column<NumberOf<A>>(is_non_finite(b, j)) || non_finite;
       factor = headroom(size);
-      multiply_column(a, j, factor);
+      multiply_column(b, j, factor);
     }
-    f(j);
+    f(b, j);
     if (scales) [[unlikely]]
-      multiply_column(a, j, T(1) / factor);
+      multiply_column(b, j, T(1) / factor);
   });
   return a.any(non_finite);
 }

@@ -24,11 +24,9 @@ BATCHED_LINALG_INLINE void each_short_step(const A &a, const auto &f) {
   }
 }
 
-/// Overwrites the leading rows of column j of b with the solution of T x = b_j, or of Tᵀ x = b_j.
-/// That system is upper triangular if the steps run backward, and otherwise lower.
-/// divide(x, k, pivot) divides by the kth diagonal entry.
+/// substitute, along the columns of t.
 template <bool Backward, bool Transposed, Distributed A, Distributed B>
-BATCHED_LINALG_INLINE void substitute(const A &t, B &b, auto j, const auto &divide) {
+BATCHED_LINALG_INLINE void substitute_by_columns(const A &t, B &b, auto j, const auto &divide) {
   using T = NumberOf<B>;
   const auto column = [&](auto i, auto k) {
     return Backward != Transposed ? t.above(i, k) : t.below(i, k);
@@ -62,6 +60,19 @@ BATCHED_LINALG_INLINE void substitute(const A &t, B &b, auto j, const auto &divi
   });
 }
 
+/// Overwrites the leading rows of column j of b with the solution of T x = b_j, or of Tᵀ x = b_j.
+/// That system is upper triangular if the steps run backward, and otherwise lower.
+/// divide(x, k, pivot) divides by the kth diagonal entry.
+template <bool Backward, bool Transposed, Distributed A, Distributed B>
+BATCHED_LINALG_INLINE void substitute(const A &t, B &b, auto j, const auto &divide) {
+  if constexpr (PacksInMemory<B>) {
+    // Stores limit the speed of packs, and the transposed form makes only one for each row.
+    substitute_by_columns<Backward, true>(view_of<!Transposed>(t), b, j, divide);
+  } else {
+    substitute_by_columns<Backward, Transposed>(t, b, j, divide);
+  }
+}
+
 /// R x = b_j, for the upper triangle of r.
 template <Distributed R, Distributed B>
 BATCHED_LINALG_INLINE void back_substitute(const R &r, B &b, auto j, const auto &divide) {
@@ -86,21 +97,21 @@ template <class T>
 struct CheckedDivision {
   MaskOf<T> &zero_pivot, &bad_pivot;
 
-  BATCHED_LINALG_INLINE T operator()(const T &x, auto /*k*/, const T &pivot) const {
+  BATCHED_LINALG_INLINE auto operator()(const auto &x, auto /*k*/, const T &pivot) const {
     zero_pivot = pivot == T(0) || zero_pivot;
     bad_pivot = !is_finite(pivot) || bad_pivot;
     return x / pivot;
   }
 };
 
-/// Calls solve(j, divide) on each column of b, for factors that the caller supplies. Returns the
-/// status.
+/// Calls solve(x, j, divide) as with_headroom does, for factors that the caller supplies. Returns
+/// the status.
 template <Distributed B>
 BATCHED_LINALG_INLINE auto solve_checked(B &b, const auto &solve) {
   using T = NumberOf<B>;
   MaskOf<T> zero_pivot = false, bad_pivot = false;
-  auto bad_input =
-      with_headroom(b, [&](auto j) { solve(j, CheckedDivision<T>{zero_pivot, bad_pivot}); });
+  auto bad_input = with_headroom(
+      b, [&](auto &x, auto j) { solve(x, j, CheckedDivision<T>{zero_pivot, bad_pivot}); });
   // Any other NaN or Inf in the factors has reached the solution.
   return judge_solution(b, bad_input || bad_pivot, zero_pivot);
 }
@@ -145,9 +156,10 @@ BATCHED_LINALG_INLINE auto solve_with_triangle(Mapping &mapping, const A &a, con
   auto singular =
       test_pivots(a, scaling, [&](auto j, const T &pivot) { inverses.set(j, reciprocal(pivot)); });
   a.sync();
-  b.each_column(0, [&](auto j) {
-    back_substitute(
-        a, b, j, [&](const T &x, auto k, const T & /*pivot*/) { return x * inverses.shared(k); });
+  each_column_or_pack(b, [&](auto &y, auto j) {
+    back_substitute(a, y, j, [&](const auto &x, auto k, const T & /*pivot*/) {
+      return x * inverses.shared(k);
+    });
   });
   return singular;
 }
