@@ -1,4 +1,4 @@
-// Several right-hand sides on a CPU as one column of wide packs. They then share each load of the
+// Several right-hand sides on a CPU as one column of packs. They then share each load of the
 // matrix, whatever its layout.
 #pragma once
 
@@ -11,11 +11,51 @@
 
 namespace batched_linalg::detail {
 
-template <class A>
-concept ScalarColumns =
-    OneInCpuMemory<A> && Real<NumberOf<A>> && !SharedByLanes<A> && (simd_width<NumberOf<A>> > 1);
-template <class A>
-concept NarrowColumns = PacksInMemory<A> && NarrowPack<NumberOf<A>>;
+/// The number that holds an entry of several columns, and the ways into and out of it.
+template <class T>
+struct Joined;
+
+template <Real T>
+struct Joined<T> {
+  using Number = Pack<T, narrow_registers>;
+  static constexpr int columns = Number::width;
+
+  BATCHED_LINALG_INLINE static Number join(const auto &f) { return Number::generate(f); }
+  BATCHED_LINALG_INLINE static T part(const Number &x, int c) { return x[c]; }
+  BATCHED_LINALG_INLINE static bool any(const MaskOf<Number> &mask) { return any_lane(mask); }
+};
+
+template <Real T, int R>
+struct Joined<Pack<T, R>> {
+  using Number = Pack<T, 2 * R>;
+  static constexpr int columns = 2;
+
+  BATCHED_LINALG_INLINE static Number join(const auto &f) {
+    Number x;
+    unrolled<2 * R>([&](int r) { x.at[r] = f(r / R).at[r % R]; });
+    return x;
+  }
+  BATCHED_LINALG_INLINE static Pack<T, R> part(const Number &x, int c) {
+    Pack<T, R> y;
+    unrolled<R>([&](int r) { y.at[r] = x.at[c * R + r]; });
+    return y;
+  }
+  BATCHED_LINALG_INLINE static PackMask<T, R> any(const MaskOf<Number> &mask) {
+    PackMask<T, R> found;
+    unrolled<R>([&](int r) { found.at[r] = mask.at[r] || mask.at[R + r]; });
+    return found;
+  }
+};
+
+/// Whether a condition holds in some column of a number, which is a T or joins several.
+template <class T, class Mask>
+BATCHED_LINALG_INLINE MaskOf<T> in_some_column(const Mask &mask) {
+  if constexpr (std::same_as<Mask, MaskOf<T>>) {
+    return mask;
+  } else {
+    return Joined<T>::any(mask);
+  }
+}
 
 template <class P>
 struct ColumnAccess {
@@ -24,97 +64,54 @@ struct ColumnAccess {
   BATCHED_LINALG_INLINE P &operator()(int i, int /*j*/) const { return data[i]; }
 };
 
-/// The pack whose parts are f(0), f(1) and so on: scalars, or narrow packs.
-template <class P>
-BATCHED_LINALG_INLINE P join(const auto &f) {
-  if constexpr (Real<decltype(f(0))>) {
-    return P::generate(f);
-  } else {
-    P whole;
-    unrolled<P::width / P::register_width>(
-        [&](int r) { whole.at[r] = f(r / narrow_registers).at[r % narrow_registers]; });
-    return whole;
-  }
-}
-template <class T>
-BATCHED_LINALG_INLINE T part(const auto &whole, int c) {
-  if constexpr (Real<T>) {
-    return whole[c];
-  } else {
-    T x;
-    unrolled<narrow_registers>([&](int r) { x.at[r] = whole.at[c * narrow_registers + r]; });
-    return x;
-  }
-}
-
-/// Calls f(b, j) on a copy of the columns from first on, and returns how many that has taken. If
-/// there is room for more, the last is repeated.
-template <int Registers, Distributed A>
-BATCHED_LINALG_INLINE int with_packed_columns(const A &a, int first, const auto &f) {
-  using T = NumberOf<A>;
-  using P = Pack<ScalarOf<T>, Registers>;
-  constexpr int room = sizeof(P) / sizeof(T);
-  P packs[tuning::packed_rows];
-  const int count = min(a.cols() - first, room);
-  const auto each_row = [&](const auto &move) {
-    // With a constant count, the columns need no tests.
-    if (count == room) return a.each_row_index([&](int i) { move(i, room); });
-    a.each_row_index([&](int i) { move(i, count); });
-  };
-  each_row([&](int i, int columns) {
-    packs[i] = join<P>([&](int c) { return a.shared(i, first + min(c, columns - 1)); });
-  });
-  InMemory<ColumnAccess<P>, Solo, 2> b({packs}, a.rows(), 1, {});
-  f(b, Column{0});
-  each_row([&](int i, int columns) {
-    unrolled<room>([&](int c) {
-      if (c < columns) a.write(i, first + c, part<T>(packs[i], c));
+/// Copies the columns from first on to the numbers, or back. The last is repeated to fill them.
+/// Inlined, this would take the registers of the loops in between.
+template <bool Back, Distributed A, class Number>
+BATCHED_LINALG_FLAT_OUT_OF_LINE void move_columns(const A &matrix, int first, Number *numbers) {
+  using J = Joined<NumberOf<A>>;
+  const A a = matrix;
+  const auto move = [&](int count) {
+    a.each_row_index([&](int i) {
+      if constexpr (Back) {
+        unrolled<J::columns>([&](int c) {
+          if (c < count) a.write(i, first + c, J::part(numbers[i], c));
+        });
+      } else {
+        numbers[i] = J::join([&](int c) { return a.shared(i, first + min(c, count - 1)); });
+      }
     });
-  });
-  return count;
+  };
+  // A constant count needs no tests.
+  if (a.cols() - first >= J::columns) return move(J::columns);
+  move(a.cols() - first);
 }
 
-/// Its large stack frame stays out of a call with one column.
-template <ScalarColumns A>
-BATCHED_LINALG_FLAT_OUT_OF_LINE void pack_all_columns(const A a, const auto f) {
-  constexpr int width = simd_width<NumberOf<A>>;
-  for (int j = 0; j < a.cols();) {
-    const int left = a.cols() - j;
-    j += left > 2 * width
-             ? with_packed_columns<4>(a, j, f)
-             : (left > width ? with_packed_columns<2>(a, j, f) : with_packed_columns<1>(a, j, f));
+template <Distributed A>
+BATCHED_LINALG_FLAT_OUT_OF_LINE void each_joined_column(const A a, const auto f) {
+  using J = Joined<NumberOf<A>>;
+  typename J::Number numbers[tuning::joined_rows];
+  InMemory<ColumnAccess<typename J::Number>, Solo, 2> b({numbers}, a.rows(), 1, {});
+  for (int first = 0; first < a.cols(); first += J::columns) {
+    move_columns<false>(a, first, numbers);
+    f(b, Column{0});
+    move_columns<true>(a, first, numbers);
   }
 }
+
+template <class A>
+concept JoinsColumns = (PacksInMemory<A> && NarrowPack<NumberOf<A>>) ||
+                       (OneInCpuMemory<A> && Real<NumberOf<A>> && !SharedByLanes<A>);
 
 /// Calls f(b, j) so that it meets each column of a once, as column j of b. That is a itself, or a
 /// copy with several columns in each number.
 template <Distributed A>
 BATCHED_LINALG_INLINE void each_column_or_pack(A &a, const auto &f) {
-  int first = 0;
-  if constexpr (ScalarColumns<A>) {
-    if (a.cols() > 1 && a.rows() <= tuning::packed_rows &&
-        std::int64_t{a.rows()} * a.cols() >= tuning::packed_entries)
-      return pack_all_columns(a, f);
-  } else if constexpr (NarrowColumns<A>) {
-    while (first + 1 < a.cols() && a.rows() <= tuning::packed_rows)
-      first += with_packed_columns<2 * narrow_registers>(a, first, f);
+  if constexpr (JoinsColumns<A>) {
+    if (a.cols() > 1 && a.rows() <= tuning::joined_rows &&
+        std::int64_t{a.rows()} * a.cols() >= tuning::joined_entries)
+      return each_joined_column(a, f);
   }
-  a.each_column(first, [&](auto j) { f(a, j); });
-}
-
-/// Whether a condition on such a number holds in one of its columns.
-template <class T, class Mask>
-BATCHED_LINALG_INLINE MaskOf<T> in_some_column(const Mask &mask) {
-  if constexpr (std::same_as<Mask, MaskOf<T>>) {
-    return mask;
-  } else if constexpr (Real<T>) {
-    return any_lane(mask);
-  } else {
-    MaskOf<T> found;
-    unrolled<narrow_registers>(
-        [&](int r) { found.at[r] = mask.at[r] || mask.at[r + narrow_registers]; });
-    return found;
-  }
+  a.each_column(0, [&](auto j) { f(a, j); });
 }
 
 }  // namespace batched_linalg::detail

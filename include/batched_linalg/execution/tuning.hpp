@@ -16,8 +16,8 @@ inline constexpr std::size_t striped_bytes = std::size_t{112} << 10U;
 inline constexpr int short_row = 8;
 /// From this many rows on, a Cholesky factorization in place sums several of them at once.
 inline constexpr int grouped_rows = 13;
-/// A CPU packs several right-hand sides together from this many entries on, up to so many rows.
-inline constexpr int packed_entries = 14, packed_rows = 256;
+/// A CPU joins several right-hand sides from this many entries on, up to so many rows.
+inline constexpr int joined_entries = 14, joined_rows = 256;
 /// From this many entries on, all warps of a GPU team work. Below it the first one does.
 inline constexpr int several_warps_entries = 400;
 
