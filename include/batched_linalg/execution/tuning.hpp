@@ -124,7 +124,7 @@ struct ReflectorProduct : Default {
 };
 
 struct Product : Default {
-  static constexpr int square_pack_size = 4;
+  static constexpr int unrolled_squares = 4, square_pack_size = 4;
   static constexpr std::size_t narrow_pack_bytes = std::size_t{200} << 10U;
   using Tilings =
       TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{2, 2, 4, 4, 6}, Tiling{4, 4, 3, 3, 8},
@@ -146,7 +146,7 @@ struct LU : Default {
                              Tiling{8, 16, 12, 6, 2}, Tiling{16, 16, 8, 8, 1}>;
 };
 struct Inverse : Default {
-  static constexpr int striped_entries = 5;
+  static constexpr int unrolled_squares = 4, striped_entries = 5;
   static constexpr bool row_stripes = true;
   static constexpr std::size_t narrow_pack_bytes = std::size_t{64} << 10U;
   using Tilings = TilingList<Tiling{1, 1, 4, 4, 4}, Tiling{1, 8, 8, 1, 4}, Tiling{2, 2, 5, 5, 3},
