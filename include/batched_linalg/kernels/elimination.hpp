@@ -53,6 +53,7 @@ template <class Mapping, Distributed A>
 BATCHED_LINALG_INLINE auto row_weights(Mapping &mapping, const A &a) {
   auto w = temporary_column(mapping, a);
   each_entry(w, [&](auto i, auto j) { w.set(i, j, 1); });
+  w.sync();  // Its rows have other owners than its column.
   return w;
 }
 
