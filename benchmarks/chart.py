@@ -72,7 +72,7 @@ def chart(routines):
     yield box(0, 0, width, height, "white")
     yield text(14, 24, "Batch calls: times faster than other libraries (double, logarithmic scale)",
                15, "start", "bold")
-    for x, colour, name in ((14, GPU, "H100, against cuBLAS or cuSOLVER, where timed"),
+    for x, colour, name in ((14, GPU, "GPU, against cuBLAS or cuSOLVER, where timed"),
                             (374, CPU, "One AVX2 core, against the best of Eigen, OpenBLAS and MKL")):
         yield box(x, 35, 12, 12, colour)
         yield text(x + 18, 45, name, 12, "start")
